@@ -1,0 +1,1 @@
+//! The ports, as a browser provides them.

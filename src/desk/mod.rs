@@ -1,0 +1,1 @@
+//! The runs and settings that a person keeps.

@@ -1,0 +1,1 @@
+//! The runtime: typed nodes, fan-out, reducers, gates and the log. It knows nothing of research.

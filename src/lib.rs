@@ -1,0 +1,20 @@
+//! Footnote's core. Imports point down this list only; `docs/architecture.md` is the map.
+
+#[cfg(target_arch = "wasm32")]
+pub mod browser;
+
+pub mod desk;
+
+pub mod agents;
+
+pub mod report;
+
+pub mod sources;
+
+pub mod model;
+
+pub mod evidence;
+
+pub mod graph;
+
+pub mod ports;

@@ -1,0 +1,113 @@
+//! One call to a model: what is asked, what comes back, and who watches.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ports::{Millis, Pending};
+
+/// What is known of a model. A run keeps a copy, so it never waits for the provider's list.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ModelInfo {
+    pub id: String,
+    pub name: String,
+    pub context_tokens: Option<u32>,
+    pub max_output_tokens: Option<u32>,
+    pub prices: Option<Prices>,
+    /// `None` where the provider does not say: the client tries, and does without if refused.
+    pub takes_schema: Option<bool>,
+    pub takes_tools: Option<bool>,
+    pub takes_temperature: Option<bool>,
+    /// It thinks before it answers, and the thinking counts toward `max_tokens`.
+    pub reasons: bool,
+}
+
+/// US dollars for one token.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Prices {
+    pub input: f64,
+    pub output: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Chat {
+    pub model: ModelInfo,
+    pub system: String,
+    pub user: String,
+    /// Room for the answer. The client adds room for a reasoning model's thinking.
+    pub max_tokens: u32,
+    pub temperature: Option<f32>,
+    pub schema: Option<Schema>,
+}
+
+/// The shape of a structured reply.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Schema {
+    pub name: &'static str,
+    pub json: serde_json::Value,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reply {
+    /// The answer alone, with no reasoning. For a structured reply, its JSON.
+    pub text: String,
+    /// The model ran out of room before it finished.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cut_off: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    pub input: u64,
+    pub output: u64,
+    /// US dollars, search fees included; `None` where the price is unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<f64>,
+}
+
+/// One request of a call, once it has ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attempt {
+    pub sent: Millis,
+    pub first_token: Option<Millis>,
+    pub ended: Millis,
+    /// Zero for a request that was refused outright; `None` for one cut off with its cost unknown.
+    pub usage: Option<Usage>,
+    pub error: Option<ModelError>,
+}
+
+/// Hears of every request of a call. Each `sending` that says yes is followed by one `ended`,
+/// unless the call is dropped.
+pub trait Watcher {
+    /// Asked before each request, with the most that it can cost. `false` ends the call.
+    fn sending(&self, worst_case: Usage) -> Pending<'_, bool>;
+    /// The answer so far, with no reasoning. A retry starts it afresh.
+    fn text(&self, _so_far: &str) {}
+    fn ended(&self, attempt: Attempt);
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct ModelError {
+    pub kind: ModelFault,
+    /// The cause in the provider's own words, and the next step. Never holds a key.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ModelFault {
+    Offline,
+    Unreachable,
+    BadKey,
+    NoCredit,
+    DailyLimit,
+    RateLimited,
+    UnknownModel,
+    ContextOverflow,
+    Refused,
+    Empty,
+    TimedOut,
+    Provider,
+    /// The watcher said no.
+    Declined,
+}

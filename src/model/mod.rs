@@ -1,0 +1,5 @@
+//! The chat client for OpenRouter and any OpenAI-compatible endpoint.
+
+mod chat;
+
+pub use chat::*;

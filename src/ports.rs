@@ -1,0 +1,122 @@
+//! What the core needs from the outside world. The page and the tests each supply their own.
+
+use std::rc::Rc;
+
+use futures::{future::LocalBoxFuture, stream::LocalBoxStream};
+use serde::{Deserialize, Serialize};
+
+/// Work in progress on the page's one thread. Dropping it cancels it.
+pub type Pending<'a, T> = LocalBoxFuture<'a, T>;
+
+/// Milliseconds: a duration, or a moment counted from 1970.
+pub type Millis = u64;
+
+#[derive(Clone)]
+pub struct Ports {
+    pub http: Rc<dyn Http>,
+    pub clock: Rc<dyn Clock>,
+    pub random: Rc<dyn Random>,
+    pub local: Rc<dyn LocalStore>,
+    pub durable: Rc<dyn DurableStore>,
+    pub locks: Rc<dyn Locks>,
+    pub sandbox: Rc<dyn Sandbox>,
+}
+
+/// A POST if it has a body, else a GET. Not `Debug`, because a header may hold a key.
+#[derive(Clone)]
+pub struct Request {
+    pub url: String,
+    pub headers: Vec<(&'static str, String)>,
+    pub body: Option<String>,
+}
+
+pub struct Response {
+    pub status: u16,
+    pub retry_after: Option<String>,
+    pub body: LocalBoxStream<'static, Result<Vec<u8>, NetworkError>>,
+}
+
+/// A browser gives no cause: a stopped server, CORS and a lost connection all look alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the connection failed")]
+pub struct NetworkError;
+
+pub trait Http {
+    fn send(&self, request: Request) -> Pending<'static, Result<Response, NetworkError>>;
+    /// False only when the device knows that it has no network.
+    fn online(&self) -> bool;
+    /// The origin that services see, for messages about CORS.
+    fn origin(&self) -> String;
+}
+
+pub trait Clock {
+    fn now(&self) -> Millis;
+    fn sleep(&self, duration: Millis) -> Pending<'static, ()>;
+    /// Lets the page paint if this task has held the thread for a while; otherwise ready at once.
+    fn breathe(&self) -> Pending<'static, ()>;
+}
+
+pub trait Random {
+    /// Fills `bytes` with values fit for secrets.
+    fn fill(&self, bytes: &mut [u8]);
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StoreError {
+    #[error("this browser's storage is full")]
+    Full,
+    #[error("this browser's storage cannot be used ({0})")]
+    Unavailable(String),
+    #[error("another tab stored this first")]
+    Taken,
+}
+
+/// localStorage: immediate and small, but it reaches disk late. Keys are private to this app.
+pub trait LocalStore {
+    fn get(&self, key: &str) -> Option<String>;
+    fn set(&self, key: &str, value: &str) -> Result<(), StoreError>;
+    fn remove(&self, key: &str);
+    fn keys(&self, prefix: &str) -> Vec<String>;
+}
+
+pub enum Write {
+    Put(String, String),
+    /// Fails the whole batch with [`StoreError::Taken`] if the key exists.
+    Add(String, String),
+    Delete(String),
+    DeletePrefix(String),
+}
+
+/// IndexedDB: large, and on disk once a write has finished.
+pub trait DurableStore {
+    fn get(&self, key: &str) -> Pending<'static, Result<Option<String>, StoreError>>;
+    /// Every key and value whose key starts with `prefix`, in key order.
+    fn scan(&self, prefix: &str) -> Pending<'static, Result<Vec<(String, String)>, StoreError>>;
+    /// Applies all of `batch` or none of it.
+    fn write(&self, batch: Vec<Write>) -> Pending<'static, Result<(), StoreError>>;
+}
+
+/// A lock that every tab respects. Dropping it lets go.
+pub trait Lock {
+    /// Finishes when another tab takes the lock by force.
+    fn lost(&self) -> Pending<'static, ()>;
+}
+
+pub trait Locks {
+    /// `None` if another tab holds the lock, unless `force` takes it from that tab.
+    fn acquire(&self, name: &str, force: bool) -> Pending<'static, Option<Box<dyn Lock>>>;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Execution {
+    Printed(String),
+    /// The code threw or passed a cap; the text says which, for the person and the coder.
+    Failed(String),
+}
+
+pub trait Sandbox {
+    /// Runs JavaScript that sees `console.log` and the global `inputs`, and nothing of the page.
+    /// `Err` means that the interpreter itself could not start.
+    fn run(&self, code: &str, inputs_json: &str) -> Pending<'static, Result<Execution, String>>;
+}
