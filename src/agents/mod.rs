@@ -1,1 +1,5 @@
 //! The research graph.
+
+mod options;
+
+pub use options::*;

@@ -1,1 +1,8 @@
-//! The ports, as a browser provides them.
+//! The ports, as a browser provides them, and the bridges to the workers.
+
+pub mod download;
+pub mod exporter;
+pub mod platform;
+pub mod reader;
+pub mod sandbox;
+pub mod worker;

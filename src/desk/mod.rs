@@ -1,1 +1,3 @@
 //! The runs and settings that a person keeps.
+
+pub mod settings;

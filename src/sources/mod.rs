@@ -1,5 +1,8 @@
 //! Places to read from. Each turns a search into hits, and a hit into a [`Document`].
 
+pub mod documents;
+pub mod samples;
+
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};

@@ -1,0 +1,6 @@
+//! The page.
+
+#[cfg(target_arch = "wasm32")]
+mod ui;
+
+fn main() {}

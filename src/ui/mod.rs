@@ -1,0 +1,5 @@
+//! The views.
+
+mod library;
+mod report;
+mod run;
