@@ -1,0 +1,85 @@
+//! Finds the table that a question about a total, a count or a superlative is about.
+
+use super::{
+    Shelf, Want, best_first,
+    index::rarity,
+    question::Question,
+    shelf::{Entry, ShelvedTable},
+};
+use crate::evidence::{TableRead, pace::Pace};
+
+/// The share of the question that a table must match to be worth reading whole.
+const ENOUGH: f32 = 0.5;
+/// A term in a cell says less of what a table is about than one in its caption, headers or heading.
+const IN_CELL: f32 = 0.7;
+
+impl Shelf<'_> {
+    /// The entries of the best table's rows: all of them, or the best that fit.
+    pub(super) async fn whole_table(
+        &self,
+        question: &Question,
+        want: &Want<'_>,
+        scores: &[f32],
+        pace: &mut Pace<'_>,
+    ) -> Option<(Vec<usize>, TableRead)> {
+        let table = self.best_table(question, want, pace).await?;
+        let mut rows: Vec<usize> = self.rows(table).map(|entry| entry.block).collect();
+        rows.dedup();
+        let entries = |block: usize| self.blocks.get(block).cloned().unwrap_or_default();
+        let score = |block| entries(block).filter_map(|at| scores.get(at).copied()).fold(f32::MIN, f32::max);
+        let (mut chosen, mut room) = (Vec::new(), want.table_budget);
+        let mut read = TableRead { table: table.number, rows: rows.len(), rows_read: 0 };
+        for (block, _) in best_first(rows.into_iter().map(|block| (block, score(block))).collect()) {
+            if let Some(left) = room.checked_sub(entries(block).map(|at| self.cost(at)).sum()) {
+                room = left;
+                chosen.extend(entries(block));
+                read.rows_read += 1;
+            }
+        }
+        chosen.sort_unstable();
+        (read.rows_read > 0).then_some((chosen, read))
+    }
+
+    async fn best_table(&self, question: &Question, want: &Want<'_>, pace: &mut Pace<'_>) -> Option<&ShelvedTable> {
+        if !question.asks_of_all || self.tables.is_empty() {
+            return None;
+        }
+        // For each table: how much of the question it matches, and how much of that is not just by its article.
+        let mut matched = vec![(0.0, 0.0); self.tables.len()];
+        let mut total = 0.0;
+        for term in &question.terms {
+            let presence = self.index.presence(&self.index.hits(term));
+            let present = |text: usize| presence.get(text).copied().unwrap_or_default();
+            let found: f32 = presence.iter().sum();
+            if found > 0.0 && !Question::is_about_all(term) {
+                let weight = 2.0 + rarity(found, presence.len()).sqrt();
+                total += weight;
+                for (table, (all, own)) in self.tables.iter().zip(&mut matched) {
+                    let Some(first) = self.rows(table).next() else { continue };
+                    let cell = self.rows(table).map(|row| present(row.text)).fold(0.0, f32::max) * IN_CELL;
+                    let here = present(table.label).max(present(first.heading)).max(cell);
+                    let is_the_article = table.entries.len() * 2 > first.document.sentences.len();
+                    *all += weight * here.max(present(first.title));
+                    *own += if is_the_article {
+                        here.max(present(first.title))
+                    } else {
+                        here * (1.0 - present(first.title))
+                    };
+                }
+            }
+            pace.spend(presence.len()).await;
+        }
+        let fit = self.tables.iter().zip(matched).enumerate().filter(|(_, (table, (all, own)))| {
+            *own > 0.0 && *all >= ENOUGH * total && self.rows(table).any(|row| !want.has_read(row))
+        });
+        // Between equal matches, the longer table is the main one.
+        let ranked = best_first(
+            fit.map(|(at, (table, (all, _)))| (at, all + 0.1 * (table.entries.len() as f32).ln())).collect(),
+        );
+        self.tables.get(ranked.first()?.0)
+    }
+
+    fn rows<'s>(&'s self, table: &'s ShelvedTable) -> impl Iterator<Item = &'s Entry<'s>> {
+        table.entries.iter().filter_map(|at| self.entries.get(*at))
+    }
+}
