@@ -3,6 +3,9 @@
 #[cfg(target_arch = "wasm32")]
 pub mod browser;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub mod native;
+
 pub mod desk;
 
 pub mod agents;

@@ -13,6 +13,9 @@ pub struct ModelInfo {
     pub context_tokens: Option<u32>,
     pub max_output_tokens: Option<u32>,
     pub prices: Option<Prices>,
+    /// What the provider may charge instead, once a prompt has this many tokens.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub higher_prices: Vec<(u64, Prices)>,
     /// `None` where the provider does not say: the client tries, and does without if refused.
     pub takes_schema: Option<bool>,
     pub takes_tools: Option<bool>,
@@ -21,11 +24,28 @@ pub struct ModelInfo {
     pub reasons: bool,
 }
 
+impl ModelInfo {
+    /// A model known only by the id that the person typed.
+    pub fn unlisted(id: &str) -> Self {
+        Self { id: id.trim().into(), name: id.trim().into(), ..Self::default() }
+    }
+
+    pub fn is_free(&self) -> bool {
+        self.id.ends_with(":free") || self.prices == Some(Prices::default())
+    }
+}
+
 /// US dollars for one token.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Prices {
     pub input: f64,
     pub output: f64,
+}
+
+impl Prices {
+    pub fn of(&self, input: u64, output: u64) -> f64 {
+        input as f64 * self.input + output as f64 * self.output
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -64,13 +84,17 @@ pub struct Usage {
     pub cost: Option<f64>,
 }
 
+impl Usage {
+    pub const NOTHING: Self = Self { input: 0, output: 0, cost: Some(0.0) };
+}
+
 /// One request of a call, once it has ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attempt {
     pub sent: Millis,
     pub first_token: Option<Millis>,
     pub ended: Millis,
-    /// Zero for a request that was refused outright; `None` for one cut off with its cost unknown.
+    /// Zero for a request that was refused outright; `None` if the provider never said, as for one cut off.
     pub usage: Option<Usage>,
     pub error: Option<ModelError>,
 }
@@ -83,6 +107,17 @@ pub trait Watcher {
     /// The answer so far, with no reasoning. A retry starts it afresh.
     fn text(&self, _so_far: &str) {}
     fn ended(&self, attempt: Attempt);
+}
+
+/// For a call that no budget covers.
+pub struct Unwatched;
+
+impl Watcher for Unwatched {
+    fn sending(&self, _worst_case: Usage) -> Pending<'_, bool> {
+        Box::pin(std::future::ready(true))
+    }
+
+    fn ended(&self, _attempt: Attempt) {}
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]

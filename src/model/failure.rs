@@ -1,0 +1,211 @@
+//! Why a request failed, whether to try again, and what to tell the person.
+
+use serde_json::Value;
+
+use super::{
+    ApiKey, Endpoint, ModelError, ModelFault,
+    fields::Fields,
+    transport::{Fetched, Lost, quotable},
+};
+use crate::ports::{Http, Millis};
+
+const OVERFLOW: &[&str] = &[
+    "context length",
+    "context_length",
+    "context window",
+    "context size",
+    "prompt is too long",
+    "prompt too long",
+    "input is too long",
+    "too many tokens",
+    "maximum number of tokens",
+];
+const DAILY: &[&str] = &["per-day", "per day", "daily"];
+const NO_MODEL: &[&str] =
+    &["not a valid model", "model_not_found", "invalid model", "unknown model", "no models loaded"];
+const BAD_KEY: &[&str] = &["invalid_api_key", "api key not valid", "invalid api key", "incorrect api key"];
+const BROKEN_OFF: &str = "broke off its reply";
+const UNREADABLE: &str = "sent a reply that is not in the OpenAI format";
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub kind: ModelFault,
+    /// The HTTP status, or the code of an error inside a 200. Zero if there was neither.
+    pub status: u16,
+    /// The provider's words, with no key in them.
+    pub words: String,
+    /// The words in lower case, with the error's code and parameter.
+    clues: String,
+    /// What happened, where the kind alone does not say. Follows the provider's name.
+    event: Option<&'static str>,
+    pub retry_after: Millis,
+    pub retries: usize,
+}
+
+impl Failure {
+    pub fn new(kind: ModelFault) -> Self {
+        let retries = match kind {
+            // Enough to outlast a limit counted by the minute.
+            ModelFault::RateLimited => 6,
+            ModelFault::Provider => 4,
+            ModelFault::Unreachable => 3,
+            ModelFault::Empty | ModelFault::TimedOut => 2,
+            _ => 0,
+        };
+        Self { kind, status: 0, words: String::new(), clues: String::new(), event: None, retry_after: 0, retries }
+    }
+
+    pub fn described(kind: ModelFault, event: &'static str) -> Self {
+        Self { event: Some(event), ..Self::new(kind) }
+    }
+
+    pub fn broken_off() -> Self {
+        Self::described(ModelFault::Provider, BROKEN_OFF)
+    }
+
+    pub fn unreadable() -> Self {
+        Self { retries: 2, ..Self::described(ModelFault::Provider, UNREADABLE) }
+    }
+
+    /// The same failure, where trying again cannot help.
+    pub fn for_good(self) -> Self {
+        Self { retries: 0, ..self }
+    }
+
+    /// Whether a lost connection would explain it.
+    pub fn is_connection_trouble(&self) -> bool {
+        let silent = matches!(self.kind, ModelFault::Unreachable | ModelFault::TimedOut);
+        self.status == 0 && (silent || self.event == Some(BROKEN_OFF))
+    }
+
+    pub fn saying(self, words: &str, key: Option<&ApiKey>) -> Self {
+        Self { words: quotable(words, key), ..self }
+    }
+
+    pub fn of_reply(reply: &Fetched, key: Option<&ApiKey>) -> Self {
+        let body = match reply.json() {
+            // A proxy's page of markup says no more than its status.
+            Value::Null if !reply.body.trim_start().starts_with('<') => Value::from(reply.body.as_str()),
+            body => body,
+        };
+        let failure = Self::of_error(reply.status, body.get(0).unwrap_or(&body), key);
+        Self { retry_after: reply.retry_after.unwrap_or(failure.retry_after), ..failure }
+    }
+
+    /// Reads only the fields that explain the error: others identify the account.
+    pub fn of_error(status: u16, body: &Value, key: Option<&ApiKey>) -> Self {
+        let error = body.get("error").filter(|error| error.is_object()).unwrap_or(body);
+        let raw = error.text("metadata.raw");
+        let upstream: Value = serde_json::from_str(raw).unwrap_or_default();
+        let said = [
+            upstream.first_text(&["error.message", "message"]),
+            raw,
+            error.first_text(&["message", "error", "detail", "detail.0.msg"]),
+            error.as_str().unwrap_or_default(),
+        ];
+        let words = quotable(said.iter().find(|words| !words.is_empty()).unwrap_or(&""), key);
+        let labels = ["code", "type", "param", "metadata.error_type"].map(|path| error.text(path));
+        let clues = format!("{words} {}", labels.join(" ")).to_ascii_lowercase();
+        let status = if status == 200 { error.amount("code").map_or(0, |code| code as u16) } else { status };
+        let mut failure = Self { status, words, clues, ..Self::new(ModelFault::Provider) };
+        failure.kind = failure.classify();
+        let hopeless = failure.kind == ModelFault::Provider && (400..500).contains(&status);
+        let hopeless = hopeless || error.at("availability.retryable") == false;
+        failure.retries = if hopeless { 0 } else { Self::new(failure.kind).retries };
+        failure.retry_after = (error.amount("availability.retry_after").unwrap_or(0.0) * 1_000.0) as Millis;
+        failure
+    }
+
+    pub fn mentions(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|phrase| self.clues.contains(phrase))
+    }
+
+    /// The whole number that follows `phrase` in the provider's words.
+    pub fn number_after(&self, phrase: &str) -> Option<u32> {
+        let digits = self.clues.split_once(phrase)?.1.trim_start().chars().filter(|c| *c != ',');
+        digits.take_while(char::is_ascii_digit).collect::<String>().parse().ok()
+    }
+
+    fn classify(&self) -> ModelFault {
+        let rate_limited = self.status == 429 || self.status == 0 && self.mentions(&["rate limit", "rate_limit"]);
+        match self.status {
+            401 => ModelFault::BadKey,
+            402 => ModelFault::NoCredit,
+            _ if self.mentions(&["insufficient_quota", "key limit exceeded", "credit balance"]) => ModelFault::NoCredit,
+            _ if rate_limited && self.mentions(DAILY) => ModelFault::DailyLimit,
+            _ if rate_limited => ModelFault::RateLimited,
+            413 => ModelFault::ContextOverflow,
+            _ if self.mentions(OVERFLOW) => ModelFault::ContextOverflow,
+            _ if self.mentions(BAD_KEY) => ModelFault::BadKey,
+            _ if self.mentions(NO_MODEL) => ModelFault::UnknownModel,
+            404 if self.mentions(&["model", "endpoints", "provider"]) => ModelFault::UnknownModel,
+            403 => ModelFault::Refused,
+            408 => ModelFault::TimedOut,
+            _ => ModelFault::Provider,
+        }
+    }
+
+    pub fn explain(&self, endpoint: &Endpoint, http: &dyn Http) -> ModelError {
+        let wrong_route = self.event == Some(UNREADABLE) || matches!(self.status, 404 | 405);
+        let (event, advice) = match self.kind {
+            ModelFault::Offline => ("cannot be reached, and this device is offline", "Reconnect to go on."),
+            ModelFault::Unreachable => ("cannot be reached", ""),
+            ModelFault::BadKey => ("did not accept the API key", "Enter a valid key in Settings."),
+            ModelFault::NoCredit => ("needs more credit", "Add credit, raise the key's limit or choose a free model."),
+            ModelFault::DailyLimit => ("has a daily limit that is used up", "Go on tomorrow, or choose another model."),
+            ModelFault::RateLimited => ("is limiting the rate of requests", "Wait a little, or choose another model."),
+            ModelFault::UnknownModel => ("does not serve this model", "Choose another model in Settings."),
+            ModelFault::ContextOverflow => ("found the prompt too long", "Choose a model with a larger context."),
+            ModelFault::Refused => ("refused the request", "Reword the question, or choose another model."),
+            ModelFault::Empty => ("answered, but the model returned nothing", "Try again, or choose another model."),
+            ModelFault::TimedOut => ("took too long to answer", "Try again, or choose a faster model."),
+            ModelFault::Provider if wrong_route => {
+                ("has no model service at this address", "Check the endpoint in Settings.")
+            }
+            ModelFault::Provider => ("reported an error", "Try again, or choose another model."),
+            ModelFault::Declined => ("was not asked, because the call could pass a limit", "Raise the limit to go on."),
+        };
+        let mut message = format!("{} {}", endpoint.name(), self.event.unwrap_or(event));
+        if self.status != 0 {
+            message += &format!(" ({})", self.status);
+        }
+        if !self.words.is_empty() {
+            message += &format!(": “{}”", self.words.trim_end_matches('.'));
+        }
+        let advice = if self.kind == ModelFault::Unreachable { how_to_reach(endpoint, http) } else { advice.into() };
+        ModelError { kind: self.kind, message: format!("{message}. {advice}") }
+    }
+}
+
+impl From<Lost> for Failure {
+    fn from(lost: Lost) -> Self {
+        match lost {
+            Lost::Connection => Self::new(ModelFault::Unreachable),
+            Lost::Silence => Self::new(ModelFault::TimedOut),
+            Lost::TooLarge => Self::described(ModelFault::Provider, "sent a reply past the size limit").for_good(),
+        }
+    }
+}
+
+/// A browser hides why a request failed, so this names every cause that it could be.
+fn how_to_reach(endpoint: &Endpoint, http: &dyn Http) -> String {
+    let origin = http.origin();
+    if endpoint.is_openrouter() {
+        return "Check the connection, and that no extension or firewall blocks openrouter.ai.".into();
+    }
+    let mut advice = String::from("The server is either down or refusing this page. ");
+    if endpoint.is_local() || endpoint.is_desktop_server() {
+        advice +=
+            &format!("For Ollama, set OLLAMA_ORIGINS={origin} and restart it. For LM Studio, turn on Enable CORS.");
+    } else {
+        advice += &format!("Check the endpoint, and that the server allows the origin {origin} (CORS).");
+    }
+    if origin.starts_with("https:") && endpoint.is_local() {
+        advice += " If the browser asks to reach your local network, allow it.";
+    }
+    if origin.starts_with("https:") && endpoint.as_str().starts_with("http:") {
+        advice += if endpoint.is_loopback() { " Safari blocks" } else { " Browsers block" };
+        advice += " an http address from an https page.";
+    }
+    advice
+}
