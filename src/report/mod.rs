@@ -1,5 +1,16 @@
 //! The report as a tree, its footnotes and its exports.
 
+mod assemble;
+mod diff;
+mod file_name;
+mod parse;
+mod tally;
+mod text;
 mod tree;
 
+pub use diff::{Change, Edit, diff};
+pub use file_name::file_name;
+pub use parse::{MAX_FORMULA_BYTES, MAX_LIST_DEPTH, MAX_MARKDOWN_BYTES, escape, parse};
+pub use tally::Tally;
+pub use text::{claims, claims_mut};
 pub use tree::*;

@@ -35,8 +35,12 @@ pub enum Block {
     },
     Paragraph(Vec<Claim>),
     Quotation(Vec<Claim>),
+    /// Items side by side. A list within a list is the next block, one level deeper.
     List {
         ordered: bool,
+        /// The first item's number.
+        start: usize,
+        depth: u8,
         items: Vec<Vec<Claim>>,
     },
     Table {

@@ -1,0 +1,133 @@
+//! Hides from the Markdown parser what it would misread: formulas, markers and HTML.
+//! Each is overwritten byte for byte, so that every offset stays true.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
+
+use super::{
+    events,
+    marker::{self, Marker},
+};
+
+/// Longer TeX is read as plain text.
+pub const MAX_FORMULA_BYTES: usize = 2_000;
+/// A word joiner: what follows it does not start a new sentence.
+pub const JOINER: &str = "&#8288;";
+/// Punctuation with no meaning in Markdown, so that emphasis closes beside it as beside a bracket.
+const FILLER: &str = "%";
+
+pub enum Island {
+    Literal,
+    Blank,
+    Joiner,
+    Marker(Marker),
+    Formula { tex: String, alone: bool },
+}
+
+pub struct Masked {
+    pub text: String,
+    islands: Vec<(Range<usize>, Island)>,
+}
+
+impl Masked {
+    pub fn new(source: &str) -> Self {
+        let mut masked = Self { text: String::with_capacity(source.len()), islands: Vec::new() };
+        if source.starts_with('\u{feff}') {
+            // A byte order mark would hide a heading on the first line.
+            masked.text.push_str("\n\n\n");
+        }
+        let mut indented = false;
+        for (event, range) in events(&source.replace('<', FILLER)) {
+            match event {
+                Event::Code(_) | Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
+                    masked.scan(source, range.start);
+                    masked.copy(source, range.end);
+                }
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => indented = true,
+                Event::End(TagEnd::CodeBlock) => indented = false,
+                // People indent paragraphs, and models fence their code.
+                Event::Text(line) if indented && !line.trim().is_empty() => {
+                    let before = source.get(..range.start).unwrap_or_default();
+                    masked.scan(source, before.trim_end_matches([' ', '\t']).len());
+                    masked.hide(range.start, Island::Blank);
+                }
+                _ => {}
+            }
+        }
+        masked.scan(source, source.len());
+        masked
+    }
+
+    pub fn within(&self, range: &Range<usize>) -> impl Iterator<Item = &(Range<usize>, Island)> {
+        let first = self.islands.partition_point(|(place, _)| place.start < range.start);
+        self.islands.iter().skip(first).take_while(|(place, _)| place.end <= range.end)
+    }
+
+    fn copy(&mut self, source: &str, end: usize) {
+        self.text.push_str(source.get(self.text.len()..end).unwrap_or_default());
+    }
+
+    fn hide(&mut self, end: usize, island: Island) {
+        let place = self.text.len()..end;
+        if !place.is_empty() {
+            self.text.push_str(&FILLER.repeat(place.len()));
+            self.islands.push((place, island));
+        }
+    }
+
+    /// Masks the prose from where the last step stopped up to `end`.
+    fn scan(&mut self, source: &str, end: usize) {
+        while let Some(rest) = source.get(self.text.len()..end).filter(|rest| !rest.is_empty()) {
+            if let Some((island, after)) = island(&self.text, rest, end == source.len()) {
+                self.hide(end - after.len(), island);
+            } else {
+                let escaped = rest.starts_with('\\') || rest.starts_with("$$");
+                self.text.extend(rest.chars().take(1 + usize::from(escaped)));
+            }
+        }
+    }
+}
+
+/// The island that `rest` opens with, and the text after it.
+fn island<'a>(before: &str, rest: &'a str, is_last: bool) -> Option<(Island, &'a str)> {
+    match rest.chars().next()? {
+        '<' => Some((Island::Literal, rest.get(1..)?)),
+        '&' => Some((Island::Joiner, rest.strip_prefix(JOINER)?)),
+        '[' | '【' | '［' | '(' | '\\' | '$' => marker::read(rest)
+            .map(|(marker, after)| (Island::Marker(marker), after))
+            .or_else(|| formula(before, rest))
+            .or_else(|| (is_last && marker::is_unfinished(rest)).then_some((Island::Blank, ""))),
+        _ => None,
+    }
+}
+
+fn formula<'a>(before: &str, rest: &'a str) -> Option<(Island, &'a str)> {
+    let delimiters = [("$$", "$$", true), ("\\[", "\\]", true), ("\\(", "\\)", false), ("$", "$", false)];
+    let (opener, closer, display) = delimiters.into_iter().find(|(opener, ..)| rest.starts_with(opener))?;
+    let body = rest.strip_prefix(opener)?;
+    let near = body.get(..body.floor_char_boundary(MAX_FORMULA_BYTES))?;
+    let mut candidates = near.match_indices(closer).filter_map(|(at, _)| near.get(..at));
+    let tex = candidates.find(|tex| (tex.len() - tex.trim_end_matches('\\').len()) % 2 == 0)?;
+    let after = body.get(tex.len() + closer.len()..)?;
+    let crosses_paragraphs = tex.trim().lines().any(|line| line.trim().is_empty());
+    if tex.trim().is_empty() || crosses_paragraphs || (opener == "$" && is_money(before, tex, after)) {
+        return None;
+    }
+    let line_edge = |c: Option<char>| c.is_none_or(|c| c == '\n' || c == '\r');
+    let alone = display
+        && line_edge(before.trim_end_matches([' ', '\t']).chars().next_back())
+        && line_edge(after.trim_start_matches([' ', '\t']).chars().next());
+    Some((Island::Formula { tex: tex.trim().into(), alone }, after))
+}
+
+fn is_money(before: &str, between: &str, after: &str) -> bool {
+    let amount_then_words = between.starts_with(|c: char| c.is_ascii_digit())
+        && between.contains(|c: char| c == ' ' || !c.is_ascii())
+        && !between.contains(['\\', '^', '_', '=', '+', '<', '>']);
+    amount_then_words
+        || between.trim() != between
+        || between.contains('\n')
+        || before.ends_with(|c: char| c.is_ascii_alphanumeric())
+        || after.starts_with(|c: char| c.is_ascii_digit())
+}

@@ -1,0 +1,187 @@
+use proptest::{prelude::*, test_runner::RngSeed};
+
+use super::*;
+use crate::report::claims;
+
+/// Each sentence's text and notes.
+fn read(markdown: &str) -> Vec<(String, Vec<u32>)> {
+    claims(&parse(markdown)).iter().map(|claim| (claim.text.clone(), claim.notes.clone())).collect()
+}
+
+fn texts(markdown: &str) -> Vec<String> {
+    read(markdown).into_iter().map(|(text, _)| text).collect()
+}
+
+fn sources(markdown: &str) -> Vec<&str> {
+    claims(&parse(markdown)).iter().map(|claim| markdown.get(claim.range.clone()).unwrap()).collect()
+}
+
+fn spans(markdown: &str) -> Vec<Span> {
+    claims(&parse(markdown)).iter().flat_map(|claim| claim.spans.clone()).collect()
+}
+
+#[test]
+fn markers_are_read_in_every_form_on_either_side_of_the_full_stop() {
+    let forms =
+        ["[2][3]", "[2, 3]", "[2-3]", "[2–3]", "[^2][^3]", "【2】【3】", "[2], [3]", "([2][3])", "[Note 2; note 3]"];
+    let rarer = ["[[2]] [3](https://example.org/a_(b))", "\\[2\\]\\[3\\]", "[٢، ٣]", "【2†a】［３］"];
+    for marker in forms.iter().chain(&rarer) {
+        for markdown in [format!("Tides rise {marker}. Seas fall [1]."), format!("Tides rise.{marker} Seas fall. [1]")]
+        {
+            let expected = [("Tides rise.".to_owned(), vec![2, 3]), ("Seas fall.".to_owned(), vec![1])];
+            assert_eq!(read(&markdown), expected, "{markdown}");
+        }
+    }
+}
+
+#[test]
+fn brackets_that_are_not_markers_stay() {
+    for text in ["It was [sic] late.", "The case [2020] held.", "It lies in [0, 1] always.", "See [9-2] here."] {
+        assert_eq!(read(text), [(text.to_owned(), vec![])]);
+    }
+    assert_eq!(read("Use `a[2]` or $b[3]$ here [4]."), [("Use a[2] or b[3] here.".to_owned(), vec![4])]);
+}
+
+#[test]
+fn a_marker_ends_a_sentence_that_ends_like_an_abbreviation() {
+    assert_eq!(texts("It holds vitamin C [1]. Sailors ate it in the U.S. [2] Scurvy fell.").len(), 3);
+    assert_eq!(texts("Lee et al. [1] found it.").len(), 1);
+    assert_eq!(texts("Area: 5 km [1]\nDepth: 3 m [2]"), ["Area: 5 km", "Depth: 3 m"]);
+    assert_eq!(
+        read("潮は満ちる[1]。月が引く。[2]"),
+        [("潮は満ちる。".into(), vec![1]), ("月が引く。".into(), vec![2])]
+    );
+}
+
+#[test]
+fn working_is_kept_apart_from_the_text() {
+    let blocks = parse("It took 8 years [1][2] [= 1969 - 1961]. It is 6 [=2*3*1]. So it is older [1][=].");
+    let workings: Vec<_> = claims(&blocks).iter().map(|claim| claim.working.as_deref()).collect();
+    assert_eq!(workings, [Some("1969 - 1961"), Some("2*3*1"), Some("")]);
+    assert_eq!(claims(&blocks)[0].text, "It took 8 years.");
+}
+
+#[test]
+fn ranges_cover_markers_and_delimiters() {
+    let markdown = "# T\n\n**Tides** rise [1]. \\*Seas* fall.[2] [Moons](http://x) pull *hard.*\n\n\
+        - One &amp; all [3].\n\n| A | B |\n|---|---|\n| x | 1 [4] |\n";
+    let expected = [
+        "**Tides** rise [1].",
+        "\\*Seas* fall.[2]",
+        "[Moons](http://x) pull *hard.*",
+        "One &amp; all [3].",
+        "| x | 1 [4] |",
+    ];
+    assert_eq!(sources(markdown), expected);
+    assert_eq!(read(markdown)[4], ("A: x; B: 1".to_owned(), vec![4]));
+}
+
+#[test]
+fn formulas_keep_their_backslashes_and_money_is_not_one() {
+    let formulas = spans(r"Add \(a_1 + b_1\), $c_{*} \, d_*$ and $$\{x\}$$.");
+    let formulas: Vec<_> = formulas.iter().filter(|span| matches!(span, Span::Formula(_))).map(Span::text).collect();
+    assert_eq!(formulas, ["a_1 + b_1", r"c_{*} \, d_*", r"\{x\}"]);
+    for display in ["$$\\frac{x}{2}$$", "\\[\n\\frac{x}{2}\n\\]"] {
+        assert_eq!(parse(&format!("Half:\n{display}\nDone."))[1], Block::Formula(r"\frac{x}{2}".into()));
+    }
+    for money in ["It costs $5 and $10.", "From $5-$10 up.", "Pay US$5 or 6$ now.", "Pay $5 or 6$ now."] {
+        assert_eq!(spans(money), [Span::Text(money.into())]);
+    }
+}
+
+#[test]
+fn links_images_and_html_are_only_text() {
+    assert_eq!(texts("See [this](javascript:x) ![cat](http://x/y.png)."), ["See this cat."]);
+    assert_eq!(read("<div onclick=x>\nHi <b>you</b> [1]"), [("<div onclick=x> Hi <b>you</b>".to_owned(), vec![1])]);
+}
+
+#[test]
+fn an_appended_reference_list_is_dropped() {
+    let lists = [
+        "## References\n\n1. Moon. Wikipedia.\n2. Tide",
+        "**Sources:**\n- [1] Moon\n- [2] Tide",
+        "Sources:\n[1] Moon\n[2] Tide",
+        "---\n[1] Moon, https://example.org\n\n[2] Tide",
+        "[^1]: Moon.\n[^2]: Tide.",
+        "### 参考文献\n- 月 [1]",
+    ];
+    for list in lists {
+        assert_eq!(parse(&format!("Tides rise [1].\n\n{list}")), parse("Tides rise [1]."), "{list}");
+    }
+    assert_eq!(texts("The Nile is long [1].\n\n## Sources\n\nIt rises in two lakes [2].").len(), 2);
+}
+
+#[test]
+fn nested_lists_keep_their_depth_and_numbers() {
+    let places: Vec<_> = parse("1. A\n   - b\n   - c\n2. D")
+        .iter()
+        .map(|block| match block {
+            Block::List { ordered, start, depth, items } => (*ordered, *start, *depth, items.len()),
+            other => panic!("{other:?}"),
+        })
+        .collect();
+    assert_eq!(places, [(true, 1, 0, 1), (false, 1, 1, 2), (true, 2, 0, 1)]);
+    assert_eq!(texts(&format!("{}deep", "> - ".repeat(20_000))), ["deep"]);
+}
+
+#[test]
+fn pasted_and_half_streamed_text_reads_as_prose() {
+    assert_eq!(texts("\tAn essay [1].\r\n\r\n    It goes on."), ["An essay.", "It goes on."]);
+    assert_eq!(parse("\u{feff}# Tides").len(), 1);
+    assert!(matches!(parse("\u{feff}# Tides")[0], Block::Heading { .. }));
+    for tail in ["[", "[1", "[1, ", "[= 19"] {
+        assert_eq!(texts(&format!("Tides rise {tail}")), ["Tides rise"]);
+    }
+}
+
+#[test]
+fn text_past_the_limit_is_kept() {
+    let markdown = "é ".repeat(MAX_MARKDOWN_BYTES / 3 + 10);
+    assert_eq!(texts(&markdown).concat().matches('é').count(), MAX_MARKDOWN_BYTES / 3 + 10);
+}
+
+fn soup() -> impl Strategy<Value = String> {
+    let pieces = "Tides|rise|It|é|潮。|. |.| | |\n|\n\n|\r\n|\t|    |*|**|_|`|```|[|]|[1]|[2, 3]|[=|【4】|(|)|\\|\\(|\\)|\\[|\\]|$|$$|\
+        <b>|&amp;|&#8288;|&|# |> |- |1. |!|~|---|:|5|\"";
+    let pieces: Vec<_> = pieces.split('|').chain(["|", "\n|-|-|\n"]).collect();
+    prop::collection::vec(prop::sample::select(pieces), 0..30).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn ranges_are_in_order_and_spans_spell_the_text(markdown in soup()) {
+        let mut end = 0;
+        for claim in claims(&parse(&markdown)) {
+            prop_assert!(end <= claim.range.start && !claim.range.is_empty(), "{claim:?}");
+            prop_assert!(markdown.get(claim.range.clone()).is_some());
+            prop_assert_eq!(&words(&claim.spans), &claim.text);
+            end = claim.range.end;
+        }
+    }
+
+    #[test]
+    fn escaped_text_comes_back_whole(text in prop_oneof![soup(), "\\PC{1,40}"]) {
+        prop_assume!(!text.trim().is_empty());
+        for frame in ["{} [7]", "> {} [7]", "- {} [7]"] {
+            prop_assert_eq!(read(&frame.replace("{}", &escape(&text))), [(text.trim().to_owned(), vec![7])]);
+        }
+    }
+
+    #[test]
+    fn splicing_a_sentence_changes_no_other(
+        picks in prop::collection::vec((0..5_usize, 0..4_usize), 1..8),
+        target in any::<prop::sample::Index>(),
+    ) {
+        let sentences = ["Tides **rise** [1].", "*Seas fall.*[2]", "Add \\(a_1\\) up [3][4].", "[Moons](u) pull. [5]", "É &amp; `b` do!"];
+        let markdown: String = picks.iter().map(|(pick, gap)| [sentences[*pick], [" ", "\n", "\n\n", "\n\n- "][*gap]].concat()).collect();
+        let mut expected = read(&markdown);
+        prop_assert_eq!(expected.len(), picks.len());
+        let index = target.index(picks.len());
+        expected[index] = ("New words.".into(), vec![9]);
+        let mut spliced = markdown.clone();
+        spliced.replace_range(claims(&parse(&markdown))[index].range.clone(), "New words [9].");
+        prop_assert_eq!(read(&spliced), expected);
+    }
+}

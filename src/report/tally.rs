@@ -1,0 +1,91 @@
+//! What each verdict is called, and the count at the head of a report.
+
+use std::fmt;
+
+use super::{Report, Verdict, claims};
+
+impl Verdict {
+    pub fn needs_a_look(self) -> bool {
+        matches!(self, Self::Partly | Self::Contradicted | Self::NotFound | Self::Doubtful)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Unchecked => "Not checked",
+            Self::NoClaim => "States no fact",
+            Self::Verbatim => "Verbatim quote",
+            Self::Supported => "Supported",
+            Self::Inferred => "Inferred",
+            Self::Yours => "From your note",
+            Self::Partly => "Partly supported",
+            Self::Contradicted => "Contradicted",
+            Self::NotFound => "Not found in the source",
+            Self::Doubtful => "Doubtful",
+        }
+    }
+}
+
+/// How many sentences have each kind of verdict. Those that state no fact are left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub supported: usize,
+    pub inferred: usize,
+    pub verbatim: usize,
+    pub yours: usize,
+    pub need_a_look: usize,
+    pub unchecked: usize,
+}
+
+impl Tally {
+    pub fn total(&self) -> usize {
+        self.supported + self.inferred + self.verbatim + self.yours + self.need_a_look + self.unchecked
+    }
+
+    pub fn is_quotes_only(&self) -> bool {
+        self.verbatim > 0 && self.verbatim + self.yours == self.total()
+    }
+}
+
+impl Report {
+    pub fn tally(&self) -> Tally {
+        let mut tally = Tally::default();
+        for claim in claims(&self.blocks) {
+            match claim.check.verdict {
+                Verdict::NoClaim => {}
+                Verdict::Unchecked => tally.unchecked += 1,
+                Verdict::Verbatim => tally.verbatim += 1,
+                Verdict::Supported => tally.supported += 1,
+                Verdict::Inferred => tally.inferred += 1,
+                Verdict::Yours => tally.yours += 1,
+                Verdict::Partly | Verdict::Contradicted | Verdict::NotFound | Verdict::Doubtful => {
+                    tally.need_a_look += 1;
+                }
+            }
+        }
+        tally
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let total = self.total();
+        let sentences = |count: usize| if count == 1 { "sentence" } else { "sentences" };
+        if total == 0 {
+            return out.write_str("No claims to check");
+        } else if self.unchecked == total {
+            return write!(out, "{total} {}, not checked", sentences(total));
+        } else if self.is_quotes_only() {
+            write!(out, "Quotes only, written by no model: {} verbatim {}", self.verbatim, sentences(self.verbatim))?;
+        } else {
+            write!(out, "{} of {total} supported", self.supported)?;
+        }
+        let others = [
+            (self.inferred, "inferred"),
+            (if self.is_quotes_only() { 0 } else { self.verbatim }, "quoted verbatim"),
+            (self.yours, "from your notes"),
+            (self.need_a_look, if self.need_a_look == 1 { "needs a look" } else { "need a look" }),
+            (self.unchecked, "not checked"),
+        ];
+        others.iter().filter(|(count, _)| *count > 0).try_for_each(|(count, name)| write!(out, ", {count} {name}"))
+    }
+}
