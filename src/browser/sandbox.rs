@@ -1,1 +1,105 @@
+//! Approved code runs in QuickJS, in a worker of its own that is thrown away afterwards.
 
+use futures::{
+    FutureExt,
+    channel::oneshot,
+    future::{Either, pending, select},
+};
+use gloo_timers::future::TimeoutFuture;
+use serde::Deserialize;
+use serde_json::json;
+use web_sys::WorkerType;
+
+use super::worker::{Worker, WorkerError};
+use crate::ports::{Execution, Pending, Sandbox};
+
+/// Counted from the moment that the interpreter has loaded.
+pub const MAX_SECONDS: u32 = 2;
+pub const MAX_MEMORY_MB: u32 = 128;
+pub const MAX_OUTPUT_CHARS: u32 = 20_000;
+pub const MAX_STACK_KB: u32 = 256;
+
+/// Names that code written for a browser or for Node reaches for.
+const HOST_NAMES: [&str; 12] = [
+    "fetch",
+    "XMLHttpRequest",
+    "WebSocket",
+    "importScripts",
+    "require",
+    "process",
+    "window",
+    "document",
+    "localStorage",
+    "indexedDB",
+    "setTimeout",
+    "Intl",
+];
+
+#[derive(Default)]
+pub struct QuickJs;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Outcome {
+    Printed(String),
+    Thrown(String),
+    Output,
+}
+
+impl Sandbox for QuickJs {
+    fn run(&self, code: &str, inputs_json: &str) -> Pending<'static, Result<Execution, String>> {
+        let job = json!({
+            "code": code,
+            "inputs": inputs_json,
+            "memory": MAX_MEMORY_MB << 20,
+            "stack": MAX_STACK_KB << 10,
+            "output": MAX_OUTPUT_CHARS,
+        });
+        let unloaded = "The code interpreter could not be loaded. Check the connection and try again.";
+        execute(job.to_string()).map(|result| result.map_err(|_| unloaded.to_owned())).boxed_local()
+    }
+}
+
+async fn execute(job: String) -> Result<Execution, WorkerError> {
+    let mut worker = Worker::script("sandbox.js", WorkerType::Classic).await?;
+    let (start, started) = oneshot::channel();
+    let mut start = Some(start);
+    let mut on_start = |_| drop(start.take().map(|start| start.send(())));
+    // Kept on this side, because a worker in an endless loop can only be ended from outside.
+    let deadline = async {
+        match started.await {
+            Ok(()) => TimeoutFuture::new(MAX_SECONDS * 1000).await,
+            Err(_) => pending().await,
+        }
+    };
+    let reply = match select(worker.call(&job, None, &mut on_start).boxed_local(), deadline.boxed_local()).await {
+        Either::Left((reply, _)) => reply?,
+        Either::Right(_) => return Ok(stopped(&format!("ran for more than {MAX_SECONDS} seconds"))),
+    };
+    Ok(match serde_json::from_str(&reply.text).map_err(|_| WorkerError::Crashed)? {
+        Outcome::Printed(text) if text.trim().is_empty() => {
+            Execution::Failed("The code printed nothing. It must print its result with console.log.".to_owned())
+        }
+        Outcome::Printed(text) => Execution::Printed(text.trim_end().to_owned()),
+        Outcome::Output => stopped(&format!("printed more than {MAX_OUTPUT_CHARS} characters")),
+        Outcome::Thrown(error) => explain(&error),
+    })
+}
+
+fn stopped(cause: &str) -> Execution {
+    Execution::Failed(format!("The code was stopped because it {cause}."))
+}
+
+fn explain(error: &str) -> Execution {
+    let missing = |name: &&&str| error.starts_with(&format!("ReferenceError: '{name}' is not defined"));
+    // With no memory left even for an error, QuickJS throws null.
+    if error.contains("InternalError: out of memory") || error == "null" {
+        stopped(&format!("needed more than {MAX_MEMORY_MB} MB of memory"))
+    } else if error.contains("InternalError: stack overflow") || error.contains("Maximum call stack") {
+        stopped("called functions too many levels deep")
+    } else if let Some(name) = HOST_NAMES.iter().find(missing) {
+        stopped(&format!("used {name}. It runs as plain JavaScript, with no network, storage, timers or page"))
+    } else {
+        Execution::Failed(format!("The code failed: {error}"))
+    }
+}

@@ -1,0 +1,23 @@
+// pdf.js in a worker, speaking as src/browser/worker.rs describes.
+import { positionedText } from "./pdf-text.js";
+
+const folder = new URL("./vendor/pdfjs/", import.meta.url).href;
+
+async function start() {
+  // Once its worker half is loaded here, pdf.js parses on this thread instead of starting another.
+  const [pdfjs] = await Promise.all([import(`${folder}pdf.min.mjs`), import(`${folder}pdf.worker.min.mjs`)]);
+  self.addEventListener("message", async ({ data: [, bytes] }) => {
+    try {
+      const text = await positionedText(pdfjs, bytes, `${folder}cmaps/`, (page, pages) =>
+        self.postMessage(["progress", JSON.stringify([page, pages])]),
+      );
+      const { buffer } = new TextEncoder().encode(text);
+      self.postMessage(["done", "", buffer], { transfer: [buffer] });
+    } catch (error) {
+      self.postMessage(["failed", String(error)]);
+    }
+  });
+  self.postMessage(["ready"]);
+}
+
+start().catch(reportError);
