@@ -1,0 +1,189 @@
+//! The stored documents: listing, adding, searching, loading and deleting them.
+
+use std::rc::{Rc, Weak};
+
+use async_lock::Mutex;
+use futures::FutureExt;
+
+use super::{
+    Entry, MAX_DOCUMENTS, Record, Refusal, index,
+    records::{ENTRIES, Piece, UNFINISHED, pieces_prefix},
+};
+use crate::{
+    evidence::Document,
+    model::Watcher,
+    ports::{Pending, Ports, StoreError, Write},
+    sources::{Freshness, Hit, Query, Source, SourceError, SourceFault},
+};
+
+/// The most hits of one search. A library no larger than this offers every document, matching or not, since a
+/// question such as "summarise this", or one in another language, shares no word with its answer.
+const MAX_HITS: usize = 8;
+/// How much is written in one transaction.
+const BATCH_BYTES: usize = 256 << 10;
+
+#[derive(Clone)]
+pub struct Library {
+    ports: Ports,
+    /// Documents in use, so that researchers who work side by side share one copy.
+    loaded: Rc<Mutex<Vec<Weak<Document>>>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Listing {
+    /// Newest first.
+    pub documents: Vec<Entry>,
+    /// The ids of entries that are damaged or that a newer version wrote. They stay until the person deletes them.
+    pub unreadable: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Addition {
+    New(Entry),
+    /// The library had this text already, under the name in this entry.
+    Known(Entry),
+}
+
+impl Library {
+    pub fn new(ports: Ports) -> Self {
+        Self { ports, loaded: Rc::default() }
+    }
+
+    pub async fn list(&self) -> Result<Listing, StoreError> {
+        let mut listing = Listing::default();
+        for (key, json) in self.ports.durable.scan(ENTRIES).await? {
+            match Entry::parse(&json) {
+                Some(entry) => listing.documents.push(entry),
+                None => listing.unreadable.extend(key.strip_prefix(ENTRIES).map(str::to_owned)),
+            }
+        }
+        listing.documents.sort_by_key(|entry| std::cmp::Reverse(entry.origin.retrieved));
+        Ok(listing)
+    }
+
+    /// Refuses if the library is full, so that no file need be read in vain.
+    pub async fn check_room(&self) -> Result<(), Refusal> {
+        let documents = self.ports.durable.scan(ENTRIES).await?.len();
+        if documents < MAX_DOCUMENTS { Ok(()) } else { Err(Refusal::LibraryFull) }
+    }
+
+    /// Stores what [`super::pack`] made. The entry is written last, so a document is listed whole or not at all.
+    /// `progress` hears how many records are stored, of how many.
+    pub async fn add(
+        &self,
+        mut entry: Entry,
+        records: Vec<Record>,
+        progress: &dyn Fn(usize, usize),
+    ) -> Result<Addition, Refusal> {
+        let (store, id) = (&self.ports.durable, entry.origin.id.clone());
+        let (entry_key, marker) = (format!("{ENTRIES}{id}"), format!("{UNFINISHED}{id}"));
+        let _lock = self.ports.locks.acquire(&marker, false).await.ok_or(Refusal::Busy)?;
+        if let Some(json) = store.get(&entry_key).await? {
+            return Entry::parse(&json).map(Addition::Known).ok_or(Refusal::UnreadableCopy);
+        }
+        self.check_room().await?;
+        let mut batch = vec![Write::Put(marker.clone(), String::new())];
+        let (mut bytes, total) = (0, records.len());
+        let stored = async {
+            for (done, (key, value)) in records.into_iter().enumerate() {
+                bytes += value.len();
+                batch.push(Write::Put(key, value));
+                if bytes >= BATCH_BYTES {
+                    store.write(std::mem::take(&mut batch)).await?;
+                    bytes = 0;
+                    progress(done, total);
+                }
+            }
+            entry.origin.retrieved = self.ports.clock.now();
+            batch.extend([Write::Put(entry_key, entry.to_json()), Write::Delete(marker)]);
+            store.write(batch).await
+        };
+        if let Err(error) = stored.await {
+            // If this fails too, the marker stays and `remove_unfinished` tries again.
+            let _ = self.delete(&id).await;
+            return Err(error.into());
+        }
+        Ok(Addition::New(entry))
+    }
+
+    pub async fn delete(&self, id: &str) -> Result<(), StoreError> {
+        let mut batch = vec![Write::DeletePrefix(pieces_prefix(id))];
+        let prefixes = (0..index::SHARDS).map(index::shard_prefix).chain([ENTRIES, UNFINISHED].map(str::to_owned));
+        batch.extend(prefixes.map(|prefix| Write::Delete(prefix + id)));
+        self.ports.durable.write(batch).await
+    }
+
+    /// Removes what was stored of any document whose adding was cancelled or cut off.
+    pub async fn remove_unfinished(&self) -> Result<(), StoreError> {
+        let store = &self.ports.durable;
+        for (marker, _) in store.scan(UNFINISHED).await? {
+            if let Some(_lock) = self.ports.locks.acquire(&marker, false).await
+                && store.get(&marker).await?.is_some()
+            {
+                self.delete(marker.trim_start_matches(UNFINISHED)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The documents that have a word of `query` in their name or text, best first.
+    pub async fn find(&self, query: &str) -> Result<Vec<Entry>, StoreError> {
+        Ok(self.rank(query).await?.into_iter().filter(|(score, _)| *score > 0.0).map(|(_, entry)| entry).collect())
+    }
+
+    async fn rank(&self, query: &str) -> Result<Vec<(f32, Entry)>, StoreError> {
+        let entries = self.list().await?.documents;
+        let mut ranked: Vec<_> = index::scores(&self.ports, &entries, query).await?.into_iter().zip(entries).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        Ok(ranked)
+    }
+
+    async fn load(&self, id: &str) -> Result<Rc<Document>, SourceError> {
+        let store = &self.ports.durable;
+        let json = store.get(&format!("{ENTRIES}{id}")).await.map_err(unavailable)?;
+        let entry = json.as_deref().and_then(Entry::parse).ok_or_else(|| SourceError {
+            kind: SourceFault::Missing,
+            message: "That document is no longer in your library. Add it again to read it.".to_owned(),
+        })?;
+        let mut loaded = self.loaded.lock().await;
+        loaded.retain(|document| document.strong_count() > 0);
+        if let Some(document) = loaded.iter().filter_map(Weak::upgrade).find(|known| known.origin == entry.origin) {
+            return Ok(document);
+        }
+        let mut document = Document { origin: entry.origin, ..Document::default() };
+        for number in 0..entry.pieces {
+            self.ports.clock.breathe().await;
+            let json = store.get(&format!("{}{number}", pieces_prefix(id))).await.map_err(unavailable)?;
+            let Some(piece) = json.and_then(|json| serde_json::from_str::<Piece>(&json).ok()) else {
+                let name = document.origin.title;
+                let message = format!("Your library's copy of {name} is damaged. Delete it and add the file again.");
+                return Err(SourceError { kind: SourceFault::Failed, message });
+            };
+            piece.append_to(&mut document);
+        }
+        let document = Rc::new(document);
+        loaded.push(Rc::downgrade(&document));
+        Ok(document)
+    }
+}
+
+impl Source for Library {
+    fn search<'a>(&'a self, query: &'a Query, _: &'a dyn Watcher) -> Pending<'a, Result<Vec<Hit>, SourceError>> {
+        async move {
+            let ranked = self.rank(&query.terms).await.map_err(unavailable)?;
+            let small = ranked.len() <= MAX_HITS;
+            let offered = ranked.into_iter().filter(|(score, _)| small || *score > 0.0).take(MAX_HITS);
+            Ok(offered.map(|(_, entry)| Hit { title: entry.origin.title, locator: entry.origin.id }).collect())
+        }
+        .boxed_local()
+    }
+
+    fn read<'a>(&'a self, locator: &'a str, _: Freshness) -> Pending<'a, Result<Rc<Document>, SourceError>> {
+        self.load(locator).boxed_local()
+    }
+}
+
+fn unavailable(error: StoreError) -> SourceError {
+    let message = format!("Your documents could not be read, because {error}. Reload the page and try again.");
+    SourceError { kind: SourceFault::Failed, message }
+}
