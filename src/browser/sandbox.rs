@@ -64,7 +64,9 @@ async fn execute(job: String) -> Result<Execution, WorkerError> {
     let mut worker = Worker::script("sandbox.js", WorkerType::Classic).await?;
     let (start, started) = oneshot::channel();
     let mut start = Some(start);
-    let mut on_start = |_| drop(start.take().map(|start| start.send(())));
+    let mut on_start = |_| {
+        let _ = start.take().map(|start| start.send(()));
+    };
     // Kept on this side, because a worker in an endless loop can only be ended from outside.
     let deadline = async {
         match started.await {

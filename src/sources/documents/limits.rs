@@ -65,9 +65,13 @@ pub enum Refusal {
     Inflates,
     #[error("The file has more than the limit of {} million cells. Split it and add the parts.", MAX_CELLS / 1_000_000)]
     TooManyCells,
-    #[error("The PDF has no text, so it is probably scanned. Run it through text recognition (OCR) and add the result.")]
+    #[error(
+        "The PDF has no text, so it is probably scanned. Run it through text recognition (OCR) and add the result."
+    )]
     Scanned,
-    #[error("The PDF's fonts do not say which letters they draw. Run it through text recognition (OCR) and add the result.")]
+    #[error(
+        "The PDF's fonts do not say which letters they draw. Run it through text recognition (OCR) and add the result."
+    )]
     Unmapped,
     #[error("The file is protected by a password. Save a copy without one and add that.")]
     Password,

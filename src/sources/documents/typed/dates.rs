@@ -21,7 +21,8 @@ pub(super) fn date(cell: &str) -> Option<[Option<String>; 2]> {
     let (day, time) = split_time(cell)?;
     let parts: Vec<&str> = day.split(|letter| "-/., 年月日".contains(letter)).filter(|part| !part.is_empty()).collect();
     let &[first, second, third] = parts.as_slice() else { return None };
-    let number = |part: &str| ["st", "nd", "rd", "th"].iter().fold(part, |part, end| part.trim_end_matches(end)).parse().ok();
+    let number =
+        |part: &str| ["st", "nd", "rd", "th"].iter().fold(part, |part, end| part.trim_end_matches(end)).parse().ok();
     let iso = |year: &str, month: Option<u32>, day: Option<u32>| {
         let year = year.parse().ok().filter(|_| year.len() == 4)?;
         let (month, day) = (month?, day?);

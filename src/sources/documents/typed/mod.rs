@@ -1,7 +1,7 @@
 //! A table's cells as numbers and dates, for code to calculate on.
 //!
-//! "1,234" and "01/02/2024" can each be read in two ways. The other cells of the column decide, then the rest of the
-//! table, then what is known of the source. If none of them does, the cell stays text and a doubt says so.
+//! "1,234" and "01/02/2024" can each be read in two ways. The other cells of the column decide, then what is known of
+//! the source, then the rest of the table. If none of them does, the cell stays text and a doubt says so.
 
 pub(super) mod cell;
 mod dates;
@@ -67,13 +67,14 @@ pub async fn typed_rows<'a>(table: &'a Table, origin: &Origin, pause: Pause<'_>)
     }
     let kinds: Vec<Kind> = tallies.iter().map(Tally::kind).collect();
     let across = |is_date: bool| {
-        let alike = tallies.iter().zip(&kinds).filter(|(_, kind)| **kind != Kind::Text && (**kind == Kind::Date) == is_date);
+        let alike =
+            tallies.iter().zip(&kinds).filter(|(_, kind)| **kind != Kind::Text && (**kind == Kind::Date) == is_date);
         alike.fold([false; 2], |[a, b], (tally, kind)| {
             let [first, second] = tally.votes(kind).only;
             [a || first, b || second]
         })
     };
-    let (date_order, decimal_mark) = (sole(across(true)), sole(across(false)).or(known_decimal_mark(origin)));
+    let (date_order, decimal_mark) = (sole(across(true)), known_decimal_mark(origin).or(sole(across(false))));
     let mut names = fnv::FnvHashSet::default();
     let mut columns = Vec::new();
     for (index, (tally, kind)) in tallies.iter().zip(kinds).enumerate() {

@@ -77,7 +77,9 @@ impl Tally {
         let (plural, cause, cure) = match kind {
             Kind::Text => return None,
             Kind::Date => ("dates", "the day or the month may come first", "Write dates as 2024-01-31"),
-            Kind::Number { .. } => ("numbers", "the mark may be for thousands or for decimals", "Save the table as XLSX"),
+            Kind::Number { .. } => {
+                ("numbers", "the mark may be for thousands or for decimals", "Save the table as XLSX")
+            }
         };
         let votes = self.votes(kind);
         match (votes.ambiguous, self.filled - votes.cells) {
@@ -85,7 +87,9 @@ impl Tally {
                 Some(format!("In “{name}”, {plural} such as {cell} stay text, because {cause}. {cure} to settle it."))
             }
             (_, 0) => None,
-            (_, others) => Some(format!("In “{name}”, cells that are not plain {plural} stay text: {others} of {}.", self.filled)),
+            (_, others) => {
+                Some(format!("In “{name}”, cells that are not plain {plural} stay text: {others} of {}.", self.filled))
+            }
         }
     }
 }
