@@ -69,6 +69,10 @@ const SAMPLE_CHARS: usize = 2_000;
 
 /// An ISO 639-1 code, from the script and the commonest words. "en" when unsure.
 pub fn guess_language(text: &str) -> &'static str {
+    known_language(text).unwrap_or("en")
+}
+
+pub(super) fn known_language(text: &str) -> Option<&'static str> {
     let text = head(text, SAMPLE_CHARS);
     let count = |test: &dyn Fn(char) -> bool| text.chars().filter(|letter| test(*letter)).count();
     let between = |first: char, last: char| count(&|letter| (first..=last).contains(&letter));
@@ -90,7 +94,8 @@ pub fn guess_language(text: &str) -> &'static str {
     let letters = count(&|letter| letter.is_ascii_alphabetic());
     // Latin letters with no common word among them are likely to be a name.
     let needed = if common_words == 0 { letters / 3 } else { letters };
-    scripts.into_iter().max_by_key(|script| script.1).filter(|script| script.1 > needed).map_or(latin, |best| best.0)
+    let script = scripts.into_iter().max_by_key(|script| script.1).filter(|script| script.1 > needed);
+    script.map(|script| script.0).or((common_words > 0).then_some(latin))
 }
 
 /// The language in Latin script that has the most common words in `text`, and how many.

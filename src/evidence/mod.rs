@@ -1,7 +1,9 @@
 //! Sentences, passage ranking and claim checks. Pure functions that know of no other layer.
 
 mod builder;
+mod checks;
 mod document;
+mod html;
 mod language;
 mod letters;
 mod pace;
@@ -11,7 +13,9 @@ mod sentences;
 mod words;
 
 pub use builder::{DocumentBuilder, MAX_LABEL_CHARS, MAX_REFERENCES, MAX_SENTENCE_CHARS};
+pub use checks::{COPIED_WORDS, Doubt, MAX_CLAIM_CHARS, MAX_WORKING_CHARS, has_figure, inspect, states_fact};
 pub use document::*;
+pub use html::{MAX_HTML_BYTES, MAX_HTML_DEPTH, MAX_SPAN, read_html};
 pub use language::{estimate_tokens, guess_language};
 pub use pace::Pause;
 pub use rank::{MAX_QUESTION_TERMS, Shelf, Want, best_matches, choose_passages};
