@@ -31,7 +31,7 @@ pub fn ports() -> Ports {
         local: Rc::new(WebStorage::local()),
         durable: Rc::new(database::Database::default()),
         locks: Rc::new(locks::WebLocks::default()),
-        sandbox: Rc::new(super::sandbox::QuickJs::default()),
+        sandbox: Rc::new(super::sandbox::QuickJs),
     }
 }
 
@@ -50,7 +50,10 @@ fn window() -> Window {
 
 /// A part of `navigator` that browsers leave out on pages served without https.
 fn secure_api<T: JsCast>(name: &str) -> Option<T> {
-    js_sys::Reflect::get(&window().navigator(), &name.into()).ok().filter(JsValue::is_object).map(JsCast::unchecked_into)
+    js_sys::Reflect::get(&window().navigator(), &name.into())
+        .ok()
+        .filter(JsValue::is_object)
+        .map(JsCast::unchecked_into)
 }
 
 /// The options object `{ name: value }`.
