@@ -1,12 +1,16 @@
 //! The report as a tree, its footnotes and its exports.
 
 mod assemble;
+mod chart_data;
 mod diff;
+pub mod export;
 mod file_name;
+pub mod markup;
 mod parse;
 mod tally;
 mod text;
 mod tree;
+mod wording;
 
 pub use diff::{Change, Edit, diff};
 pub use file_name::file_name;

@@ -1,1 +1,11 @@
+//! Reading a report, comparing its versions, taking its quiz and exporting it.
 
+mod diff;
+mod dom;
+mod export;
+mod footnote;
+mod formulas;
+mod quiz;
+mod reading;
+
+pub use self::{diff::DiffView, export::ExportMenu, quiz::QuizView, reading::ReportView};

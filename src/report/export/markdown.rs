@@ -1,0 +1,150 @@
+//! Markdown with footnotes, as pandoc and GitHub read it.
+
+use super::{one_line, plain::list};
+use crate::report::{
+    Block, Claim, Report, Span,
+    text::words,
+    wording::{self, Part, Phrase},
+};
+
+pub fn markdown(report: &Report) -> String {
+    let mut paragraphs = vec![format!("# {}", escape(&report.head.title)), escape(&report.byline())];
+    if !report.head.unmet.is_empty() {
+        paragraphs.push(format!("**{}**", wording::UNMET));
+        let items = report.head.unmet.iter().map(|unmet| escape(unmet.trim()));
+        paragraphs.extend([list(false, 1, 0, items), "***".into()]);
+    }
+    // Indented further than one step past the list above it, a list would be read as code.
+    let mut deepest = 0;
+    for block in &report.blocks {
+        paragraphs.push(self::block(block, deepest));
+        deepest = if let Block::List { depth, .. } = block { deepest.min(*depth).saturating_add(1) } else { 0 };
+    }
+    paragraphs.extend(wording::credits(&report.footnotes).iter().map(|credit| phrases(credit)));
+    for (number, footnote) in report.numbered_footnotes() {
+        let parts: Vec<String> = footnote.parts().iter().map(part).collect();
+        let indented = parts.join("\n\n").replace('\n', "\n    ").replace("\n    \n", "\n\n");
+        paragraphs.push(format!("[^{number}]: {indented}"));
+    }
+    paragraphs.join("\n\n") + "\n"
+}
+
+fn block(block: &Block, deepest: u8) -> String {
+    match block {
+        Block::Heading { level, spans } => {
+            format!("{} {}", "#".repeat((*level).clamp(2, 6).into()), self::spans(spans, false))
+        }
+        Block::Paragraph(claims) => sentences(claims),
+        Block::Quotation(claims) => format!("> {}", sentences(claims)),
+        Block::List { ordered, start, depth, items } => {
+            list(*ordered, *start, deepest.min(*depth), items.iter().map(|item| sentences(item)))
+        }
+        Block::Table { headers, rows } => {
+            let cells =
+                |cells: &[Vec<Span>]| cells.iter().map(|cell| spans(cell, true)).collect::<Vec<_>>().join(" | ");
+            let rows: String =
+                rows.iter().map(|row| format!("\n| {}{} |", cells(&row.cells), marks(&row.claim))).collect();
+            format!("| {} |\n|{}{rows}", cells(headers), " --- |".repeat(headers.len()))
+        }
+        Block::Code { language, text } => fenced(language, text),
+        Block::Formula(tex) => format!("$${}$$", inert(tex)),
+        Block::Chart(chart) => format!("**{}**\n\n{}", escape(chart.title.trim()), self::block(&chart.table(), 0)),
+    }
+}
+
+fn sentences(claims: &[Claim]) -> String {
+    claims.iter().map(|claim| spans(&claim.spans, false) + &marks(claim)).collect::<Vec<_>>().join(" ")
+}
+
+fn marks(claim: &Claim) -> String {
+    let emphasis = if claim.check.verdict.needs_a_look() { "**" } else { "*" };
+    let remark = claim.remark().map(|remark| format!(" {emphasis}({}){emphasis}", escape(&remark)));
+    claim.footnotes.iter().map(|number| format!("[^{number}]")).chain(remark).collect()
+}
+
+fn spans(spans: &[Span], in_table: bool) -> String {
+    // Two code spans side by side would run their backticks together.
+    let runs = spans.chunk_by(|a, b| matches!((a, b), (Span::Code(_), Span::Code(_))));
+    let span = |run: &[Span]| match (run.first(), words(run)) {
+        (Some(Span::Emphasis(_)), text) => format!("*{}*", escape(&text)),
+        (Some(Span::Strong(_)), text) => format!("**{}**", escape(&text)),
+        // Readers disagree on a bar in a table's code, and some would let what follows it out as markup.
+        (Some(Span::Code(_)), code) if !(in_table && code.contains('|')) => {
+            let (fence, pad) = (backticks(&code, 1), if code.contains('`') { " " } else { "" });
+            format!("{fence}{pad}{}{pad}{fence}", one_line(&code))
+        }
+        (Some(Span::Formula(_)), tex) if in_table => {
+            format!("${}$", inert(&tex.replace("\\|", "\\Vert{}").replace('|', "\\vert{}")))
+        }
+        (Some(Span::Formula(_)), tex) => format!("${}$", inert(&tex)),
+        (_, text) => escape(&text),
+    };
+    runs.map(span).collect()
+}
+
+fn part(part: &Part) -> String {
+    match part {
+        Part::Line(line) => phrases(line),
+        Part::Warning(text) => format!("**{text}**"),
+        Part::Quote(quote, _) => format!("> {}", escape(quote.text.trim())),
+        Part::Code(code) => fenced("js", code),
+    }
+}
+
+fn phrases(line: &[Phrase]) -> String {
+    let phrase = |phrase: &Phrase| match &phrase.address {
+        Some(address) => format!("[{}]({address})", escape(&phrase.text)),
+        None => escape(&phrase.text),
+    };
+    line.iter().map(phrase).collect()
+}
+
+fn fenced(language: &str, code: &str) -> String {
+    let language: String = language.chars().take_while(|c| c.is_ascii_alphanumeric() || "+#-".contains(*c)).collect();
+    let fence = backticks(code, 3);
+    format!("{fence}{language}\n{}\n{fence}", code.replace("\r\n", "\n").replace('\r', "\n").trim_end())
+}
+
+/// A run of backticks longer than any in `code`.
+fn backticks(code: &str, least: usize) -> String {
+    "`".repeat(code.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
+}
+
+/// Escapes whatever any common dialect reads as markup, bare addresses included.
+fn escape(text: &str) -> String {
+    let text = one_line(text);
+    let mut escaped = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let (before, rest) = text.split_at(at);
+        let numbering = || at < 10 && before.trim_start().chars().all(|c| c.is_ascii_alphanumeric());
+        let special = match c {
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '$' | '~' | '^' | '&' | '@' | '{' | '#' => true,
+            '-' | '+' | '=' | '%' => before.trim_start().is_empty() || rest.starts_with("--"),
+            ':' => at == 0 || rest.starts_with("://"),
+            '!' => rest.len() == 1,
+            '.' if before.get(at.saturating_sub(3)..).is_some_and(|last| last.eq_ignore_ascii_case("www")) => true,
+            '.' | ')' => numbering() && (at == 1 || before.ends_with(|c: char| c.is_ascii_digit())),
+            _ => false,
+        };
+        escaped.extend(special.then_some('\\'));
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// The same TeX, spaced so that a reader that knows no formulas finds no tag, link or code in it.
+fn inert(tex: &str) -> String {
+    let mut inert = String::new();
+    let mut escaping = false;
+    for c in one_line(tex).trim().chars() {
+        let joins = |ending: &str| inert.ends_with(ending) && c != ' ';
+        if joins("<") || (joins("]") && "([:".contains(c)) || (joins("[") && c == '^') || (joins(":") && c == '/') {
+            inert.push(' ');
+        } else if (c == '$' && !escaping) || (c == '.' && joins("www")) {
+            inert.push(if c == '$' { '\\' } else { ' ' });
+        }
+        inert.push(if c == '`' { '\'' } else { c });
+        escaping = c == '\\' && !escaping;
+    }
+    if escaping { inert + " {}" } else { inert }
+}

@@ -1,0 +1,101 @@
+//! Every way of taking a report away. The page links [`markdown`] and [`plain`]; the rest run in a worker, as a [`Job`].
+
+mod anki;
+mod bibliography;
+mod docx;
+mod html;
+mod markdown;
+mod plain;
+mod styles;
+
+use std::sync::Arc;
+
+pub use markdown::markdown;
+pub use plain::plain;
+use serde::{Deserialize, Serialize};
+
+use super::{Quiz, Report, markup::mathml, wording::works};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Format {
+    Html,
+    Docx,
+    Bibtex,
+    Ris,
+    CslJson,
+    Apa,
+    Mla,
+    Chicago,
+}
+
+impl Format {
+    /// The file's extension and media type.
+    pub fn file_type(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Html => ("html", "text/html"),
+            Self::Docx => ("docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
+            Self::Bibtex => ("bib", "application/x-bibtex"),
+            Self::Ris => ("ris", "application/x-research-info-systems"),
+            Self::CslJson => ("csl.json", "application/json"),
+            Self::Apa => ("apa.html", "text/html"),
+            Self::Mla => ("mla.html", "text/html"),
+            Self::Chicago => ("chicago.html", "text/html"),
+        }
+    }
+}
+
+/// Work for the exporter's worker.
+#[derive(Serialize, Deserialize)]
+pub enum Job {
+    Report(Format, Arc<Report>),
+    /// Flash cards that Anki imports.
+    Cards(Arc<Quiz>),
+    /// Gives the JSON of an optional [`Element`](super::markup::Element).
+    Formula {
+        tex: String,
+        display: bool,
+    },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error("This report cites no published source, so there is nothing to list.")]
+    NoSources,
+    #[error("The file could not be made ({0}). The Markdown export holds the same text.")]
+    Failed(String),
+}
+
+fn failed(cause: impl ToString) -> ExportError {
+    ExportError::Failed(cause.to_string())
+}
+
+impl Job {
+    pub fn run(&self) -> Result<Vec<u8>, ExportError> {
+        match self {
+            Self::Report(format, report) => export(*format, report),
+            Self::Cards(quiz) => Ok(anki::cards(quiz).into_bytes()),
+            Self::Formula { tex, display } => serde_json::to_vec(&mathml(tex, *display)).map_err(failed),
+        }
+    }
+}
+
+fn export(format: Format, report: &Report) -> Result<Vec<u8>, ExportError> {
+    let works = works(&report.footnotes);
+    let text = match format {
+        Format::Docx => return docx::docx(report),
+        Format::Html => html::report(report),
+        _ if works.is_empty() => return Err(ExportError::NoSources),
+        Format::Bibtex => bibliography::bibtex(&works),
+        Format::Ris => bibliography::ris(&works),
+        Format::CslJson => bibliography::csl_json(&works),
+        Format::Apa => styles::formatted(&works, styles::APA)?,
+        Format::Mla => styles::formatted(&works, styles::MLA)?,
+        Format::Chicago => styles::formatted(&works, styles::CHICAGO)?,
+    };
+    Ok(text.into_bytes())
+}
+
+/// The text with each control character, line ends among them, as a space.
+fn one_line(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
+}

@@ -1,0 +1,159 @@
+//! The head and the text of a report.
+
+use super::{Element, chart, element};
+use crate::report::{Block, Claim, MAX_LIST_DEPTH, Report, Row, Span, Verdict, wording};
+
+/// What differs between the page and a file.
+pub struct Setting<'a> {
+    /// In the page a marker opens its footnote in place; in a file it links to the source list.
+    pub interactive: bool,
+    /// The MathML for some TeX, shown as a block or not. Without it the TeX is shown as written.
+    pub formula: &'a dyn Fn(&str, bool) -> Option<Element>,
+}
+
+/// The tally, and what the report does not cover.
+pub fn summary(report: &Report, busy: bool) -> Vec<Element> {
+    let tally = report.tally();
+    let line = match (busy, tally.total() - tally.unchecked) {
+        (true, 0) => "Writing and checking…".into(),
+        (true, checked) => format!("Checked {checked} of {} sentences so far…", tally.total()),
+        (false, _) => report.byline(),
+    };
+    let (first, rest) = line.split_at(line.find(" · ").unwrap_or(line.len()));
+    let tone = match tally {
+        _ if busy || tally.unchecked > 0 && tally.need_a_look == 0 || tally.total() == 0 => "tally",
+        _ if tally.need_a_look > 0 => "tally doubtful",
+        _ => "tally sound",
+    };
+    let mut elements = vec![english("p").class(tone).child(element("strong").text(first)).text(rest)];
+    if !report.head.unmet.is_empty() {
+        let items = report.head.unmet.iter().map(|unmet| element("li").set("dir", "auto").text(unmet));
+        let title = english("p").text(wording::UNMET);
+        elements.push(element("div").class("unmet").child(title).child(element("ul").children(items)));
+    }
+    elements
+}
+
+/// An element for our own labels, which are in English whatever the report's language.
+pub(super) fn english(tag: &'static str) -> Element {
+    element(tag).set("lang", "en").set("dir", "ltr")
+}
+
+impl Setting<'_> {
+    pub fn block(&self, block: &Block) -> Element {
+        match block {
+            Block::Heading { level, spans } => {
+                let tag = match level {
+                    ..=2 => "h2",
+                    3 => "h3",
+                    _ => "h4",
+                };
+                self.spans(element(tag), spans)
+            }
+            Block::Paragraph(claims) => self.claims(element("p"), claims),
+            Block::Quotation(claims) => {
+                element("blockquote").child(self.claims(element("p").set("dir", "auto"), claims))
+            }
+            Block::List { ordered, start, depth, items } => {
+                let list = if *ordered { element("ol").set("start", &start.to_string()) } else { element("ul") };
+                let items = items.iter().map(|claims| self.claims(element("li"), claims));
+                list.class(&format!("depth-{}", MAX_LIST_DEPTH.min(*depth))).children(items)
+            }
+            Block::Table { headers, rows } => self.table(headers, rows),
+            Block::Code { text, .. } => code(text),
+            Block::Formula(tex) => scrolling("Formula").child(self.formula(tex, true)),
+            Block::Chart(data) => {
+                let values = element("details").child(english("summary").text("Values and their sources"));
+                let values = if data.points.len() <= 8 { values.set("open", "") } else { values };
+                element("figure")
+                    .class("chart")
+                    .child(element("figcaption").text(&data.title))
+                    .children(chart::draw(data))
+                    .child(values.child(self.block(&data.table())))
+            }
+        }
+    }
+
+    fn table(&self, headers: &[Vec<Span>], rows: &[Row]) -> Element {
+        let header = |spans: &Vec<Span>| match spans.iter().all(|span| span.text().is_empty()) {
+            true => element("td"),
+            false => self.spans(element("th").set("scope", "col"), spans),
+        };
+        let row = |row: &Row| {
+            let mut cells: Vec<Element> = row.cells.iter().map(|cell| self.spans(element("td"), cell)).collect();
+            let last = cells.pop().map(|cell| self.marks(cell, &row.claim));
+            checked(element("tr"), &row.claim).children(cells).children(last)
+        };
+        let head = element("thead").child(element("tr").children(headers.iter().map(header)));
+        scrolling("Table").child(element("table").child(head).child(element("tbody").children(rows.iter().map(row))))
+    }
+
+    pub fn claims(&self, parent: Element, claims: &[Claim]) -> Element {
+        claims.iter().fold(parent, |parent, claim| {
+            let words = self.spans(element("span").class("words"), &claim.spans);
+            parent.child(self.marks(checked(element("span"), claim).child(words), claim)).text(" ")
+        })
+    }
+
+    fn marks(&self, mut parent: Element, claim: &Claim) -> Element {
+        if !claim.footnotes.is_empty() {
+            let markers = claim.footnotes.iter().map(|number| self.marker(&number.to_string()));
+            parent = parent.child(element("sup").class("markers").children(markers));
+        }
+        if claim.check.verdict == Verdict::Supported {
+            let label = Verdict::Supported.label();
+            parent = parent.child(english("span").class("tick").set("role", "img").set("aria-label", label));
+        }
+        match claim.remark() {
+            Some(remark) => parent.text(" ").child(english("small").class("remark").text(&remark)),
+            None => parent,
+        }
+    }
+
+    fn marker(&self, number: &str) -> Element {
+        let marker = match self.interactive {
+            // Not a <button>, which would not flow with the line as a word does.
+            true => element("span").set("role", "button").set("tabindex", "0").set("aria-haspopup", "dialog"),
+            false => element("a").set("href", &format!("#footnote-{number}")),
+        };
+        marker
+            .class("marker")
+            .set("data-footnote", number)
+            .set("aria-label", &format!("Footnote {number}"))
+            .text(number)
+    }
+
+    fn spans(&self, parent: Element, spans: &[Span]) -> Element {
+        spans.iter().fold(parent, |parent, span| match span {
+            Span::Text(text) => parent.text(text),
+            Span::Emphasis(text) => parent.child(element("em").text(text)),
+            Span::Strong(text) => parent.child(element("strong").text(text)),
+            Span::Code(text) => parent.child(element("code").set("dir", "ltr").text(text)),
+            Span::Formula(tex) => parent.child(self.formula(tex, false)),
+        })
+    }
+
+    fn formula(&self, tex: &str, display: bool) -> Element {
+        (self.formula)(tex, display).unwrap_or_else(|| element("code").set("dir", "ltr").text(tex))
+    }
+}
+
+pub(super) fn code(text: &str) -> Element {
+    element("pre").set("dir", "ltr").child(element("code").text(text.trim_end()))
+}
+
+/// A box that scrolls sideways, by keyboard too.
+fn scrolling(name: &str) -> Element {
+    element("div").class("scrolls").set("role", "group").set("aria-label", name).set("tabindex", "0")
+}
+
+fn checked(holder: Element, claim: &Claim) -> Element {
+    let class = match claim.check.verdict {
+        Verdict::Unchecked => "claim unchecked",
+        Verdict::Contradicted => "claim doubtful contradicted",
+        verdict if verdict.needs_a_look() => "claim doubtful",
+        Verdict::NoClaim => return holder,
+        _ => "claim",
+    };
+    holder.class(class).set("data-verdict", claim.check.verdict.label())
+}

@@ -1,0 +1,13 @@
+//! The report as a tree of elements, which the page turns into DOM nodes and the HTML export into text.
+
+mod body;
+mod chart;
+mod formula;
+mod node;
+mod notes;
+
+pub use body::{Setting, summary};
+pub use formula::mathml;
+pub use node::{Element, Node, element};
+pub(super) use node::{escape, printable};
+pub use notes::{card, margin};

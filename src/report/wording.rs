@@ -1,0 +1,192 @@
+//! What the page and every export say around the report's own words, in a form that each sets in its own way.
+
+use chrono::{DateTime, NaiveDate};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+use super::{Claim, Footnote, Head, Report, Verdict};
+use crate::evidence::{Origin, Quote, SourceKind, Surroundings};
+
+pub const UNMET: &str = "Not covered by this report:";
+pub const ABSTRACT_ONLY: &str = "Only the abstract was read.";
+pub const RETRACTED: &str = "This work has been retracted.";
+
+/// Characters that could end an address early in Markdown or in a Word field.
+const UNSAFE_IN_ADDRESS: &AsciiSet =
+    &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\').add(b'`').add(b'(').add(b')').add(b'|');
+
+/// Words, and the web address that they lead to.
+pub struct Phrase {
+    pub text: String,
+    pub address: Option<String>,
+}
+
+pub enum Part<'a> {
+    Line(Vec<Phrase>),
+    Warning(&'static str),
+    Quote(&'a Quote, &'a Surroundings),
+    Code(&'a str),
+}
+
+pub fn plain(text: impl Into<String>) -> Phrase {
+    Phrase { text: text.into(), address: None }
+}
+
+fn linked(text: &str, url: Option<&str>) -> Phrase {
+    Phrase { text: text.into(), address: url.and_then(address) }
+}
+
+/// The one way that an address becomes a link, so that even an imported run can link only to the web.
+pub fn address(url: &str) -> Option<String> {
+    let scheme = url.split_once("://")?.0.to_ascii_lowercase();
+    matches!(scheme.as_str(), "http" | "https").then(|| utf8_percent_encode(url, UNSAFE_IN_ADDRESS).to_string())
+}
+
+/// The day in UTC, or `None` when the time was not recorded.
+pub fn day(millis: u64) -> Option<NaiveDate> {
+    DateTime::from_timestamp_millis(i64::try_from(millis).ok().filter(|millis| *millis > 0)?).map(|at| at.date_naive())
+}
+
+impl Head {
+    pub fn is_right_to_left(&self) -> bool {
+        "ar arc ary arz azb ckb dv fa glk he iw ks mzn pnb ps sd ug ur yi".split(' ').any(|code| code == self.base())
+    }
+
+    fn base(&self) -> String {
+        self.language.split(['-', '_']).next().unwrap_or_default().to_ascii_lowercase()
+    }
+
+    pub(super) fn sources_heading(&self) -> &'static str {
+        let headings = "ar:المصادر de:Quellen es:Fuentes fa:منابع he:מקורות hi:स्रोत it:Fonti ja:出典 ko:출처 nl:Bronnen \
+            pl:Źródła pt:Fontes ru:Источники th:แหล่งอ้างอิง tr:Kaynaklar uk:Джерела zh:来源";
+        let base = self.base();
+        headings.split(' ').find_map(|pair| pair.strip_prefix(&base)?.strip_prefix(':')).unwrap_or("Sources")
+    }
+}
+
+impl Report {
+    /// The tally, the writer and the date, for the top of an export.
+    pub(super) fn byline(&self) -> String {
+        let writer = self.head.writer.iter().map(|model| format!("Written by {model}"));
+        let date = day(self.head.written).map(|day| day.to_string());
+        [self.tally().to_string()].into_iter().chain(writer).chain(date).collect::<Vec<_>>().join(" · ")
+    }
+
+    pub(super) fn numbered_footnotes(&self) -> impl Iterator<Item = (usize, &Footnote)> {
+        (1..).zip(&self.footnotes)
+    }
+}
+
+pub fn footnote(footnotes: &[Footnote], number: usize) -> Option<&Footnote> {
+    footnotes.get(number.checked_sub(1)?)
+}
+
+impl Claim {
+    /// What a reader must be told beside this sentence. Supported and verbatim ones need nothing.
+    pub(super) fn remark(&self) -> Option<String> {
+        let (verdict, reason) = (self.check.verdict, self.check.reason.trim());
+        let detail = match verdict {
+            Verdict::Supported | Verdict::Verbatim | Verdict::NoClaim => return None,
+            Verdict::Inferred => self.working.as_deref().unwrap_or_default(),
+            Verdict::Yours => "",
+            _ => reason,
+        };
+        let sign = if verdict.needs_a_look() { "⚠ " } else { "" };
+        let colon = if detail.is_empty() { "" } else { ": " };
+        Some(format!("{sign}{}{colon}{detail}", verdict.label()))
+    }
+}
+
+impl Footnote {
+    pub(super) fn title(&self) -> &str {
+        match self.origin.kind {
+            SourceKind::Person => "Your own note, not a source",
+            SourceKind::Calculation => "Calculation",
+            _ => &self.origin.title,
+        }
+    }
+
+    pub(super) fn parts(&self) -> Vec<Part<'_>> {
+        let origin = &self.origin;
+        let link = self.quotes.first().and_then(|(quote, _)| quote.link(origin)).or_else(|| origin.url.clone());
+        let title = linked(self.title(), link.as_deref());
+        let mut parts = vec![Part::Line(vec![title, plain(self.details().concat())])];
+        parts.extend(origin.retracted.then_some(Part::Warning(RETRACTED)));
+        parts.extend((origin.kind == SourceKind::Papers).then_some(Part::Warning(ABSTRACT_ONLY)));
+        if let Some(workings) = &self.calculation {
+            parts.push(Part::Code(&workings.code));
+            parts.extend(workings.inputs.iter().map(|(input, from)| {
+                let name = if from.kind == SourceKind::Person { "your own note" } else { &from.title };
+                Part::Line(vec![plain(format!("Input: {input} (")), linked(name, from.url.as_deref()), plain(")")])
+            }));
+            parts.push(Part::Line(vec![plain("Result:")]));
+        }
+        parts.extend(self.quotes.iter().map(|(quote, around)| Part::Quote(quote, around)));
+        parts
+    }
+
+    /// Where in which work the quotes stand, each detail after its separator.
+    fn details(&self) -> Vec<String> {
+        let origin = &self.origin;
+        if !is_published(origin) {
+            return Vec::new();
+        }
+        let mut sections: Vec<&str> = self.quotes.iter().map(|(quote, _)| quote.section.as_str()).collect();
+        sections.dedup();
+        sections.retain(|section| !section.is_empty());
+        let authors = match origin.authors.as_slice() {
+            [first, _, _, _, ..] => format!("{first} et al."),
+            few => few.join(", "),
+        };
+        let details = [
+            sections.join("; "),
+            authors,
+            if origin.publisher == origin.title { String::new() } else { origin.publisher.clone() },
+            origin.year.map(|year| year.to_string()).unwrap_or_default(),
+            origin.doi.iter().map(|doi| format!("DOI {doi}")).collect(),
+            origin
+                .revision
+                .iter()
+                .filter(|_| origin.kind == SourceKind::Wiki)
+                .map(|id| format!("revision {id}"))
+                .collect(),
+        ];
+        details.iter().filter(|detail| !detail.is_empty()).map(|detail| format!(" · {detail}")).collect()
+    }
+}
+
+fn is_published(origin: &Origin) -> bool {
+    !matches!(origin.kind, SourceKind::Person | SourceKind::Calculation)
+}
+
+/// Each source once, in order of first citation, with those that a calculation drew on.
+pub fn works(footnotes: &[Footnote]) -> Vec<&Origin> {
+    let mut works: Vec<&Origin> = Vec::new();
+    for footnote in footnotes {
+        let inputs = footnote.calculation.iter().flat_map(|workings| &workings.inputs).map(|(_, origin)| origin);
+        for origin in [&footnote.origin].into_iter().chain(inputs) {
+            if is_published(origin) && works.iter().all(|known| known.id != origin.id) {
+                works.push(origin);
+            }
+        }
+    }
+    works
+}
+
+/// For each site and licence: the works used, the licence, and what was changed.
+pub fn credits(footnotes: &[Footnote]) -> Vec<Vec<Phrase>> {
+    let mut rest = works(footnotes);
+    let mut credits = Vec::new();
+    while let Some((first, licence)) = rest.iter().find_map(|origin| Some((*origin, origin.licence.as_ref()?))) {
+        let mut line = vec![plain("Text from ")];
+        let alike = |origin: &&Origin| origin.licence == first.licence && origin.publisher == first.publisher;
+        for origin in rest.iter().copied().filter(alike) {
+            line.extend([linked(&origin.title, origin.url.as_deref()), plain(", ")]);
+        }
+        rest.retain(|origin| !alike(origin));
+        line.extend((!first.publisher.is_empty()).then(|| plain(format!("on {}, ", first.publisher))));
+        line.extend([plain("is used under "), linked(&licence.text, Some(&licence.url))]);
+        line.push(plain(". Changes: excerpted, stripped of formatting and, outside the quotes, adapted."));
+        credits.push(line);
+    }
+    credits
+}
