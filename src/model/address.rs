@@ -78,7 +78,7 @@ impl Address {
 
     /// Whether the host is `domain` or lies under it.
     pub fn is_within(&self, domain: &str) -> bool {
-        self.host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        self.host.trim_end_matches('.').strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
     }
 
     pub fn is_loopback(&self) -> bool {

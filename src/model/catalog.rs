@@ -28,6 +28,8 @@ pub struct Account {
     pub used_today: f64,
     /// No credit was ever bought, so free models allow 50 requests a day.
     pub free_tier: bool,
+    /// Requests to free models that are left today, and the day's allowance.
+    pub free_requests: Option<(u32, u32)>,
 }
 
 impl Client {
@@ -40,12 +42,14 @@ impl Client {
     pub async fn account(&self) -> Result<Account, ModelError> {
         let reply = self.ask("key", None).await.map_err(|failure| self.explain(failure))?;
         let key = reply.get("data").ok_or_else(|| self.explain(Failure::unreadable()))?;
+        let free = |field| key.at("free_model_daily_requests").amount(field).map(|count| count as u32);
         Ok(Account {
             limit: key.amount("limit"),
             remaining: key.at("limit_remaining").as_f64().map(|remaining| remaining.max(0.0)),
             used: key.amount("usage").unwrap_or(0.0),
             used_today: key.amount("usage_daily").unwrap_or(0.0),
             free_tier: key.at("is_free_tier") == true,
+            free_requests: free("remaining").zip(free("limit")),
         })
     }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{
     ApiKey, Endpoint, ModelError, ModelFault,
     fields::Fields,
-    transport::{Fetched, Lost, quotable},
+    transport::{Fetched, Lost, quotable, report},
 };
 use crate::ports::{Http, Millis};
 
@@ -165,15 +165,10 @@ impl Failure {
             ModelFault::Provider => ("reported an error", "Try again, or choose another model."),
             ModelFault::Declined => ("was not asked, because the call could pass a limit", "Raise the limit to go on."),
         };
-        let mut message = format!("{} {}", endpoint.name(), self.event.unwrap_or(event));
-        if self.status != 0 {
-            message += &format!(" ({})", self.status);
-        }
-        if !self.words.is_empty() {
-            message += &format!(": “{}”", self.words.trim_end_matches('.'));
-        }
+        let event = self.event.unwrap_or(event);
+        let event = if self.status == 0 { event.into() } else { format!("{event} ({})", self.status) };
         let advice = if self.kind == ModelFault::Unreachable { how_to_reach(endpoint, http) } else { advice.into() };
-        ModelError { kind: self.kind, message: format!("{message}. {advice}") }
+        ModelError { kind: self.kind, message: report(&endpoint.name(), &event, &self.words, &advice) }
     }
 }
 

@@ -64,6 +64,11 @@ impl ApiKey {
         clean
     }
 
+    /// As `scrub`, for text in which a placeholder key would be an ordinary word.
+    pub(crate) fn scrub_prose(&self, text: &str) -> String {
+        if self.is_placeholder() { text.into() } else { self.scrub(text) }
+    }
+
     /// Whether it is too short to tell from an ordinary word of an answer.
     pub(super) fn is_placeholder(&self) -> bool {
         self.0.len() < TELLING_LENGTH

@@ -210,10 +210,12 @@ impl WebSearch {
         // Only Exa is known to keep to these limits and to return the pages' text.
         let mut parameters =
             json!({"engine": "exa", "max_results": SEARCH_RESULTS, "max_uses": 1, "max_characters": RESULT_CHARS});
-        for (name, hosts) in [("allowed_domains", &self.include), ("excluded_domains", &self.exclude)] {
-            if let Some(parameters) = parameters.as_object_mut().filter(|_| !hosts.is_empty()) {
-                parameters.insert(name.into(), hosts.as_slice().into());
-            }
+        // The two lists cannot be sent together.
+        let lists = [("allowed_domains", &self.include), ("excluded_domains", &self.exclude)];
+        if let Some((name, hosts)) = lists.into_iter().find(|(_, hosts)| !hosts.is_empty())
+            && let Some(parameters) = parameters.as_object_mut()
+        {
+            parameters.insert(name.into(), hosts.as_slice().into());
         }
         parameters
     }

@@ -104,8 +104,8 @@ impl Completion {
         }
         for cited in part.list("annotations").iter().filter_map(|annotation| annotation.get("url_citation")) {
             let [url, title, excerpts] = ["url", "title", "content"].map(|field| match &self.key {
-                Some(key) if !key.is_placeholder() => key.scrub(cited.text(field)),
-                _ => cited.text(field).into(),
+                Some(key) => key.scrub_prose(cited.text(field)),
+                None => cited.text(field).into(),
             });
             self.pages.push(WebPage { url, title, excerpts });
         }

@@ -3,19 +3,9 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Deserializer, Value};
 
-/// Places tried as the start of the JSON. The limit keeps the time linear.
-const MAX_STARTS: usize = 32;
-
-/// The object in `text` that fits `T`, whatever prose or fence surrounds it. The error is fit to show the model.
+/// The longest object in `text`, whatever prose or fence surrounds it. The error is fit to show the model.
 pub fn read_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    let (objects, mut problem) = objects(text);
-    for object in objects {
-        match serde_json::from_value(object) {
-            Ok(value) => return Ok(value),
-            Err(error) => drop(problem.get_or_insert_with(|| error.to_string())),
-        }
-    }
-    Err(problem.unwrap_or_else(|| "the reply holds no JSON object".into()))
+    serde_json::from_value(longest_object(text)?).map_err(|error| error.to_string())
 }
 
 /// The complete elements so far of the top-level array `field`. Those that do not fit `T` are skipped.
@@ -23,33 +13,25 @@ pub fn read_items<T: DeserializeOwned>(partial_text: &str, field: &str) -> Vec<T
     items(partial_text, field).into_iter().filter_map(|item| serde_json::from_value(item).ok()).collect()
 }
 
-/// The outermost objects, longest first, and the syntax error if there are none.
-fn objects(text: &str) -> (Vec<Value>, Option<String>) {
-    let mut found: Vec<(usize, Value)> = Vec::new();
-    let mut problem = None;
-    let mut rest = text;
-    for _ in 0..MAX_STARTS {
-        let Some(start) = next_object(rest) else { break };
-        match next_value(start) {
-            Ok((object, after)) => {
-                let length = start.len() - after.len();
-                found.insert(found.partition_point(|(other, _)| *other >= length), (length, object));
-                rest = after;
-            }
-            // What lies inside a broken object is a part of the reply, and must not pass for the whole.
-            Err(error) => (problem, rest) = (problem.or(Some(error)), after_braces(start)),
-        }
-    }
-    let problem = problem.filter(|_| found.is_empty());
-    (found.into_iter().map(|(_, object)| object).collect(), problem)
+/// If the longest is broken, neither a part of it nor an example beside it may pass for the reply.
+fn longest_object(text: &str) -> Result<Value, String> {
+    let longest = objects(text).max_by_key(|object| object.len()).ok_or("the reply holds no JSON object")?;
+    Ok(next_value(longest)?.0)
+}
+
+/// Each outermost span that starts like a JSON object, valid or not.
+fn objects(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let start = next_object(text)?;
+        text = after_braces(start);
+        start.strip_suffix(text)
+    })
 }
 
 fn items(text: &str, field: &str) -> Vec<Value> {
     let mut items = Vec::new();
-    let mut rest = text;
-    for _ in 0..MAX_STARTS {
-        let Some(start) = next_object(rest) else { break };
-        let mut array = array_named(start, field);
+    for object in objects(text) {
+        let mut array = array_named(object, field);
         while let Some((item, after)) = array.and_then(|array| next_value(array).ok()) {
             // A number at the very end may still be growing.
             if !(item.is_number() && after.is_empty()) {
@@ -60,7 +42,6 @@ fn items(text: &str, field: &str) -> Vec<Value> {
         if !items.is_empty() {
             break;
         }
-        rest = after_braces(start);
     }
     items
 }

@@ -167,3 +167,11 @@ pub fn quotable(words: &str, key: Option<&ApiKey>) -> String {
         words.split_whitespace().flat_map(|word| word.chars().chain([' '])).take(MAX_QUOTED_CHARS).collect();
     line.trim_end().into()
 }
+
+/// A message that says who failed and how, what they said, and what to do.
+pub fn report(name: &str, event: &str, words: &str, advice: &str) -> String {
+    match words.trim_end_matches('.') {
+        "" => format!("{name} {event}. {advice}"),
+        words => format!("{name} {event}: “{words}”. {advice}"),
+    }
+}
