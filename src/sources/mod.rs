@@ -1,11 +1,22 @@
 //! Places to read from. Each turns a search into hits, and a hit into a [`Document`].
 
+mod cache;
 pub mod documents;
+mod papers;
 pub mod samples;
+mod service;
+mod terms;
+mod web;
+mod wiki;
 
 use std::rc::Rc;
 
+pub use cache::{MAX_CACHE_BYTES, MAX_CACHED_PAGES, PAGE_EXPIRY, PageCache};
+pub use papers::{OPENALEX, Papers};
 use serde::{Deserialize, Serialize};
+pub use service::MAX_PAGE_BYTES;
+pub use web::{TAVILY, Web};
+pub use wiki::Wiki;
 
 use crate::{evidence::Document, model::Watcher, ports::Pending};
 
@@ -43,6 +54,12 @@ pub struct Sites {
 pub struct Hit {
     pub title: String,
     pub locator: String,
+}
+
+impl Hit {
+    fn of(document: &Document) -> Self {
+        Self { title: document.origin.title.clone(), locator: document.origin.locator.clone() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
