@@ -4,3 +4,16 @@
 
 #[path = "../support/mod.rs"]
 mod support;
+
+mod cache;
+mod calls;
+mod connecting;
+mod fields;
+mod json;
+mod papers;
+mod properties;
+mod provider;
+mod replies;
+mod shapes;
+mod web;
+mod wiki;

@@ -1,0 +1,131 @@
+//! The connection test, the key's account, and signing in.
+
+use footnote::{
+    model::{Account, Endpoint, ModelFault, sign_in},
+    ports::Random,
+};
+use serde_json::json;
+
+use crate::{
+    provider::*,
+    support::{HttpReply, ORIGIN, World, header, parameter},
+};
+
+fn list() -> HttpReply {
+    HttpReply::json(200, &json!({"data": [{"id": "small:1b"}, {"id": "large:8b"}]}))
+}
+
+fn key_report() -> HttpReply {
+    let free = json!({"used": 8, "limit": 50, "remaining": 42});
+    let data = json!({"limit": 5, "limit_remaining": 3.5, "usage": 1.5, "usage_daily": 0.25, "is_free_tier": true, "free_model_daily_requests": free});
+    HttpReply::json(200, &json!({"data": data}))
+}
+
+#[test]
+fn every_form_of_a_local_address_reaches_the_same_routes_with_no_attribution() {
+    for end in ["", "/", "/v1", "/v1/"] {
+        let bench = Bench::at(&format!("http://localhost:11434{end}"), [list(), says(&["OK"])]);
+        assert_eq!(
+            bench.world.run(bench.client.test("small:1b")).unwrap(),
+            "Connected to localhost:11434, and small:1b answers."
+        );
+        let sent = bench.world.network.sent();
+        let urls: Vec<_> = sent.iter().map(|sent| sent.request.url.as_str()).collect();
+        assert_eq!(urls, ["http://localhost:11434/v1/models", "http://localhost:11434/v1/chat/completions"]);
+        assert!(sent[1].request.headers.iter().map(|(name, _)| *name).eq(["Authorization", "Content-Type"]));
+    }
+}
+
+#[test]
+fn a_refused_origin_is_explained_with_the_value_to_set() {
+    let bench = Bench::at(Endpoint::OLLAMA, [HttpReply::unreachable()]);
+    let error = bench.world.run(bench.client.models()).unwrap_err();
+    assert_eq!(error.kind, ModelFault::Unreachable);
+    for cause in [
+        "either down or refusing this page",
+        &format!("OLLAMA_ORIGINS={ORIGIN} "),
+        "Enable CORS",
+        "Safari",
+        "local network",
+    ] {
+        assert!(error.message.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn openrouter_is_tested_by_its_key_and_told_who_calls() {
+    let bench = Bench::new([key_report(), list(), says(&["OK"])]);
+    assert!(bench.world.run(bench.client.test("small:1b")).unwrap().ends_with("The key may spend $3.50 more."));
+    let request = &bench.world.network.sent()[0].request;
+    assert_eq!(request.url, "https://openrouter.ai/api/v1/key");
+    let headers = ["Authorization", "HTTP-Referer", "X-OpenRouter-Title"].map(|name| header(request, name).unwrap());
+    assert_eq!(headers, [&format!("Bearer {KEY}"), ORIGIN, "Footnote"]);
+}
+
+#[test]
+fn the_test_says_what_is_wrong_without_waiting() {
+    let missing = || HttpReply::new(404, "404 page not found");
+    let cases = [
+        (vec![fails(401, "No such key")], "small:1b", "did not accept the API key"),
+        (vec![list(), fails(404, "model 'tiny' not found")], "tiny", "It lists small:1b, large:8b."),
+        (vec![list()], " ", "no model is chosen"),
+        (vec![list(), fails(402, "Out of credit")], "small:1b", "needs more credit"),
+        (vec![list(), fails(429, "Slow down")], "small:1b", "limiting the rate"),
+        (vec![missing()], "small:1b", "has no model service at this address"),
+        (vec![HttpReply::new(200, "<html>Welcome</html>")], "small:1b", "Check the endpoint"),
+    ];
+    for (replies, model, expected) in cases {
+        let bench = Bench::at("gateway.example", replies);
+        let error = bench.world.run(bench.client.test(model)).unwrap_err();
+        assert!(error.message.contains(expected) && bench.world.clock.elapsed() == 0, "{error}");
+    }
+    let unlisted = Bench::at("gateway.example", [missing(), says(&["OK"])]);
+    assert!(unlisted.world.run(unlisted.client.test("any")).is_ok());
+}
+
+#[test]
+fn the_account_is_what_the_key_reports() {
+    let bench = Bench::new([key_report()]);
+    let expected = Account {
+        limit: Some(5.0),
+        remaining: Some(3.5),
+        used: 1.5,
+        used_today: 0.25,
+        free_tier: true,
+        free_requests: Some((42, 50)),
+    };
+    assert_eq!(bench.world.run(bench.client.account()), Ok(expected));
+}
+
+#[test]
+fn sign_in_matches_the_worked_example_of_rfc_7636() {
+    struct Example;
+    impl Random for Example {
+        fn fill(&self, bytes: &mut [u8]) {
+            bytes.copy_from_slice(&[
+                116, 24, 223, 180, 151, 153, 224, 37, 79, 250, 96, 125, 216, 173, 187, 186, 22, 212, 37, 77, 105, 214,
+                191, 240, 91, 88, 5, 88, 83, 132, 141, 121,
+            ]);
+        }
+    }
+    let start = sign_in::start(&Example, &Endpoint::parse("openrouter.ai").unwrap(), "https://desk.example/a b/?x=1&y");
+    assert!(start.address.starts_with("https://openrouter.ai/auth?"));
+    assert_eq!(start.verifier, "dBjftJeZ4CVP-mB92K27uhbUJU1p1r_wW1gFWFOEjXk");
+    assert_eq!(parameter(&start.address, "code_challenge").unwrap(), "E9Melhoa2OwvFrEMTJguCHaoeK1t8URWbuGJSstw-cM");
+    assert_eq!(parameter(&start.address, "callback_url").unwrap(), "https://desk.example/a b/?x=1&y");
+}
+
+#[test]
+fn a_code_is_exchanged_for_a_key_once() {
+    let (world, endpoint) = (World::new(1), Endpoint::parse("openrouter.ai").unwrap());
+    world.network.serve_in_turn([HttpReply::json(200, &json!({"key": KEY})), fails(403, "Invalid code")]);
+    let finish = || world.run(sign_in::finish(&world.ports(), &endpoint, "the-code", "the-verifier"));
+    assert!(finish().is_ok_and(|key| key.expose() == KEY));
+    assert!(finish().is_err_and(|error| error.message.ends_with("Sign in again.")));
+    let sent = &world.network.sent()[0];
+    assert_eq!(sent.request.url, "https://openrouter.ai/api/v1/auth/keys");
+    assert_eq!(
+        sent.json(),
+        json!({"code": "the-code", "code_verifier": "the-verifier", "code_challenge_method": "S256"})
+    );
+}
