@@ -1,10 +1,10 @@
 // What a browser test imports. Each test has a site, stand-ins and a guard of its own.
 import { test as base, expect } from "@playwright/test";
 
+import { serveSite } from "../../../scripts/site.js";
 import { Guard } from "./guard.js";
 import { setUp } from "./journey.js";
 import { startOutside } from "./outside.js";
-import { serveSite } from "./site.js";
 import { StandIns } from "./stand-ins.js";
 
 export * from "./journey.js";

@@ -13,18 +13,21 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const field = (page, name) => page.getByLabel(name, { exact: true });
 export const reviewForm = (page) => page.getByRole("form", { name: "Review research" });
 export const report = (page) => page.getByRole("article", { name: "Report", exact: true });
+export const checkedReport = (page) => report(page).and(page.locator(':not([aria-busy="true"])'));
 
 /** Types the given values into Settings. The stand-ins themselves will do as `values`. */
-export async function setUp(page, { endpoint, key, model, wiki }) {
+export async function setUp(page, { endpoint, key, model, wiki, concurrency }) {
   await button(page, "Settings").click();
   // The endpoint goes first, because a key belongs to the address that it was entered for.
-  const values = { Endpoint: endpoint, "API key": key, Model: model, "Wiki address": wiki };
+  const values = { Endpoint: endpoint, "API key": key, Model: model, "Wiki address": wiki, Concurrency: concurrency };
   for (const [name, value] of Object.entries(values)) {
     if (value !== undefined) await page.getByRole("dialog").getByLabel(name, { exact: true }).fill(value);
   }
   await page.keyboard.press("Escape");
   await expect(page.getByRole("dialog")).toBeHidden();
 }
+
+export const chooseDepth = (page, depth) => page.getByRole("radio", { name: depth, exact: true }).check();
 
 export async function ask(page, question) {
   await field(page, "Question").fill(question);
@@ -37,7 +40,7 @@ export async function approve(page, options = {}) {
 
 /** Waits until the report is written and checked, and returns it. */
 export async function finishedReport(page, options = {}) {
-  await expect(report(page).and(page.locator(':not([aria-busy="true"])'))).toBeVisible(options);
+  await expect(checkedReport(page)).toBeVisible(options);
   return report(page);
 }
 

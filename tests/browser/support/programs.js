@@ -3,7 +3,6 @@ import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
-export const DIST = resolve(ROOT, "dist");
 
 export const STAND_INS =
   process.env.FOOTNOTE_STAND_INS ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/examples/stand-ins");

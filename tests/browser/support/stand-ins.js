@@ -40,14 +40,16 @@ export class StandIns {
 
   /**
    * The requests so far, without preflights. Each has `request` ("POST host/path?query"), `headers`, `body`, `status`,
-   * `progress` (sending, held, finished or dropped), `written` (the model's words so far), `arrived` and `ended`.
+   * `tokens`, `progress` (sending, held, finished or dropped), `written` (the model's words), `arrived` and `ended`.
    */
   async requests(matching = []) {
     const records = await this.#control("requests");
     return records.filter(({ request, body }) => !request.startsWith("OPTIONS") && holdsAll(matching, request, body));
   }
 
-  preflights = async () => (await this.#control("requests")).filter(({ request }) => request.startsWith("OPTIONS"));
+  async preflights() {
+    return (await this.#control("requests")).filter(({ request }) => request.startsWith("OPTIONS"));
+  }
 
   /** Waits until `count` matching requests have reached `progress`, and returns them. */
   async reached(progress, matching = [], count = 1) {

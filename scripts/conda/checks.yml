@@ -1,0 +1,4 @@
+channels: [conda-forge, nodefaults]
+dependencies:
+  - actionlint=1.7.12
+  - cargo-deny=0.19.0
