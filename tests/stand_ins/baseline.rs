@@ -25,7 +25,7 @@ pub fn compose(call: &Value) -> Answer {
     let text = match system.split(' ').next().unwrap() {
         "Plan" | "Name" => json!({ "questions": QUESTIONS[..size] }).to_string(),
         "Research" if messages.len() == 2 => {
-            let text = json!({ "query": last.rsplit(": ").next() }).to_string();
+            let text = json!({ "terms": last.rsplit(": ").next() }).to_string();
             return Answer { text, tool: Some("wikipedia".into()), annotations: None };
         }
         "Research" | "Write" => prose(last, size * CHARACTERS_PER_WORD),

@@ -62,6 +62,8 @@ pub struct Reply {
     pub status: u16,
     pub headers: Vec<(String, String)>,
     pub chunks: Vec<Chunk>,
+    /// What a model's call used, in and out.
+    pub tokens: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -79,7 +81,7 @@ impl Chunk {
 
 impl Reply {
     pub fn new(status: u16, content_type: &str, chunks: Vec<Chunk>) -> Self {
-        Self { status, headers: Vec::new(), chunks }.with_header("Content-Type", content_type)
+        Self { status, headers: Vec::new(), chunks, tokens: 0 }.with_header("Content-Type", content_type)
     }
 
     pub fn json(status: u16, body: &Value) -> Self {

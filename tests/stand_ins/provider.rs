@@ -99,7 +99,8 @@ fn deliver(call: &Value, mut answer: Answer) -> Reply {
         (None, Some(())) => "length",
         (None, None) => "stop",
     };
-    if call["stream"] == true { streamed(call, &answer, reason) } else { whole(call, &answer, reason) }
+    let reply = if call["stream"] == true { streamed(call, &answer, reason) } else { whole(call, &answer, reason) };
+    Reply { tokens: usage(call, &answer)["total_tokens"].as_u64().unwrap_or_default(), ..reply }
 }
 
 fn whole(call: &Value, answer: &Answer, reason: &str) -> Reply {

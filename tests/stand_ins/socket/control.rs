@@ -26,6 +26,7 @@ pub struct Record {
     pub headers: BTreeMap<String, String>,
     pub body: String,
     pub status: u16,
+    pub tokens: u64,
     pub progress: Progress,
     /// The model's words that have been sent so far.
     pub written: String,
@@ -119,6 +120,7 @@ impl Record {
             headers: request.headers.iter().cloned().collect(),
             body: request.body.clone(),
             status: 0,
+            tokens: 0,
             progress: Progress::Sending,
             written: String::new(),
             arrived,

@@ -74,7 +74,7 @@ impl Server {
             "OPTIONS" => preflight(request),
             _ => rule.reply(request).unwrap_or_else(|| state.stand_ins.answer(request)),
         };
-        record.status = reply.status;
+        (record.status, record.tokens) = (reply.status, reply.tokens);
         state.records.push(record);
         drop(state);
 

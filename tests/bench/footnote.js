@@ -1,0 +1,79 @@
+// Measures the built page in Chromium. Each measure starts with a new profile, so nothing is cached.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+
+import { DIST, serveSite } from "../../scripts/site.js";
+import { chooseDepth, field, report, setUp } from "../browser/support/journey.js";
+import { startOutside } from "../browser/support/outside.js";
+import { StandIns } from "../browser/support/stand-ins.js";
+import { stopwatch } from "./stopwatch.js";
+import { isWriting, workDone } from "./work.js";
+
+async function withPage(browser, measure) {
+  const [site, standIns] = await Promise.all([serveSite(), StandIns.start()]);
+  const outside = await startOutside(standIns);
+  const context = await browser.newContext({ proxy: outside.proxy });
+  try {
+    const page = await context.newPage();
+    await page.goto(site.url, { waitUntil: "networkidle" });
+    return await measure(page, standIns, site);
+  } finally {
+    await context.close();
+    [outside.close, site.close].forEach((close) => close());
+    standIns.stop();
+  }
+}
+
+export function timeRun(browser, pacing, { depth = "Standard", model } = {}) {
+  return withPage(browser, async (page, standIns) => {
+    await setUp(page, { ...standIns, model: model ?? standIns.model });
+    await chooseDepth(page, depth);
+    await field(page, "Question").fill(standIns.question);
+    await standIns.pace(pacing);
+    const { start, gate, done, drafts, longestTask } = await page.evaluate(stopwatch);
+    const records = await standIns.requests();
+    const openings = records.filter(isWriting).map(({ arrived, written }) => ({
+      earliest: arrived + (pacing.firstTokenMs ?? 0),
+      word: written.match(/\p{L}+/u)[0],
+    }));
+    const first = drafts.find(({ at, text }) => openings.some(({ earliest, word }) => at >= earliest && text.includes(word)));
+    const sentences = Number((await report(page).innerText()).match(/\d+ of (\d+) supported/)[1]);
+    const times = { gate: gate - start, done: done - start, firstWord: first?.at - gate };
+    return { ...times, longestTask, sentences, ...workDone(records) };
+  });
+}
+
+/** The gzipped bytes of every file that is fetched before the person does anything. */
+export function firstLoad(browser) {
+  return withPage(browser, async (page, _, site) => {
+    await field(page, "Question").waitFor();
+    await page.waitForLoadState("networkidle");
+    const sizes = [...new Set(site.served)].map((file) => gzipSync(readFileSync(join(DIST, file))).length);
+    return sizes.reduce((sum, size) => sum + size);
+  });
+}
+
+/** The bytes in use after each of `counts` runs in one tab: the JavaScript heap, the DOM and WebAssembly's memory. */
+export function memoryAfter(browser, counts) {
+  return withPage(browser, async (page, standIns) => {
+    await setUp(page, standIns);
+    const devtools = await page.context().newCDPSession(page);
+    const sizes = [];
+    for (let run = 1; run <= Math.max(...counts); run++) {
+      await page.evaluate(() => (location.hash = "#/"));
+      await field(page, "Question").fill(standIns.question);
+      await page.evaluate(stopwatch);
+      if (!counts.includes(run)) continue;
+      await devtools.send("HeapProfiler.collectGarbage");
+      const { usedSize, embedderHeapUsedSize } = await devtools.send("Runtime.getHeapUsage");
+      // Starting the module again only returns the instance that is running.
+      const wasm = await page.evaluate(async () => {
+        const module = await import(new URL("footnote.js", location.href));
+        return (await module.default()).memory.buffer.byteLength;
+      });
+      sizes.push(usedSize + embedderHeapUsedSize + wasm);
+    }
+    return sizes;
+  });
+}

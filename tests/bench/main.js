@@ -1,0 +1,132 @@
+// ./x bench: Footnote in Chromium beside a LangGraph pipeline, against the same paced, scripted provider.
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+
+import { chromium } from "@playwright/test";
+
+import { chromiumPath } from "../browser/support/programs.js";
+import { timeBaseline } from "./baseline.js";
+import { firstLoad, memoryAfter, timeRun } from "./footnote.js";
+
+const PACING = { firstTokenMs: 500, charactersPerSecond: 320, wikiMs: 150 };
+const PARTS = { standard, deep, few: fewCalls, overhead, size, memory };
+const USAGE = `Usage: ./x bench [--runs N] [PART...]
+Times are medians of N runs (default 3). The parts are ${Object.keys(PARTS).join(", ")}.`;
+
+const { values, positionals } = parseArgs({
+  options: { runs: { type: "string", default: "3" }, help: { type: "boolean" } },
+  allowPositionals: true,
+  strict: false,
+});
+const runs = Number(values.runs);
+const isKnown = Object.keys(values).every((name) => name === "runs") && positionals.every((part) => part in PARTS);
+if (!isKnown || !Number.isInteger(runs) || runs < 1) {
+  console.log(USAGE);
+  process.exit(values.help ? 0 : 2);
+}
+
+const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
+const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
+const rows = [];
+const work = [];
+
+function row(measure, figure, target, met) {
+  rows.push([measure, figure, target, met ? "met" : "MISSED"]);
+}
+
+function atMost(measure, figure, limit, unit = "") {
+  row(measure, `${Math.round(figure)}${unit}`, `at most ${limit}${unit}`, figure <= limit);
+}
+
+function ratio(measure, ours, theirs, limit) {
+  const figure = `${(ours / theirs).toFixed(3)} (${seconds(ours)} to ${seconds(theirs)})`;
+  row(measure, figure, `at most ${limit}`, ours / theirs <= limit);
+}
+
+/** The middle value of each figure. */
+function median(results) {
+  const middle = (name) => results.map((result) => result[name]).sort((a, b) => a - b)[results.length >> 1];
+  return Object.fromEntries(Object.keys(results[0]).map((name) => [name, middle(name)]));
+}
+
+async function repeat(measure) {
+  const results = [];
+  while (results.length < runs) results.push(await measure());
+  return results;
+}
+
+function compareWork(depth, ours, theirs) {
+  const sizes = ["researchers", "notes", "report"];
+  const figures = (run) => [...sizes, "verdicts", "calls", "wikiRequests"].map((name) => run[name]);
+  work.push([`${depth}, Footnote`, ...figures(ours)], [`${depth}, LangGraph`, ...figures(theirs)]);
+  const least = Math.min(...sizes.map((name) => ours[name] / theirs[name]));
+  row(`${depth}: least share of the baseline's work`, least.toFixed(2), "at least 1", least >= 1);
+  row(`${depth}: sentences judged`, `${ours.verdicts} of ${ours.sentences}`, "all", ours.verdicts >= ours.sentences);
+}
+
+async function standard() {
+  const ours = median(await repeat(() => timeRun(browser, PACING)));
+  const theirs = median(await timeBaseline(PACING, { sub_questions: 3, follow_ups: 0, words: 500, critic: false }, runs));
+  ratio("Start to a checked report, to the baseline's", ours.done, theirs.done, 0.5);
+  ratio("Start to the review form, to the baseline's", ours.gate, theirs.gate, 1.15);
+  atMost("Approve to the first word on screen", ours.firstWord, PACING.firstTokenMs + 100, " ms");
+  atMost("Tokens, in and out", ours.tokens, 18_000);
+  row("Fewest characters of passages for a researcher", ours.fewestPassages, "at least 4000", ours.fewestPassages >= 4000);
+  atMost("Wiki requests", ours.wikiRequests, 10);
+  compareWork("Standard", ours, theirs);
+}
+
+async function deep() {
+  const results = await repeat(() => timeRun(browser, PACING, { depth: "Deep" }));
+  const ours = median(results);
+  // The baseline's second round has as many researchers as ours had.
+  const shape = { sub_questions: 5, follow_ups: Math.max(1, ours.researchers - 5), words: 1500, critic: true };
+  const theirs = median(await timeBaseline(PACING, shape, runs));
+  ratio("Deep, to the baseline's", ours.done, theirs.done, 0.4);
+  const longest = Math.max(...results.map((result) => result.longestTask));
+  const figure = `${longest ? `${longest} ms` : "none over 50 ms"}, with ${ours.streams} streams`;
+  row("Longest task in any Deep run", figure, "none over 50 ms, with 5 streams", !longest && ours.streams >= 5);
+  compareWork("Deep", ours, theirs);
+}
+
+async function fewCalls() {
+  atMost("Calls on a free model", (await timeRun(browser, {}, { model: "stand-in:free" })).calls, 6);
+}
+
+async function overhead() {
+  const { done } = median(await repeat(() => timeRun(browser, {})));
+  row("A Standard run with no provider delay", `${Math.round(done)} ms`, "under 500 ms", done < 500);
+}
+
+async function size() {
+  atMost("First load, gzipped", (await firstLoad(browser)) / 1000, 500, " KB");
+}
+
+async function memory() {
+  const [early, late] = await memoryAfter(browser, [5, 50]);
+  const figure = `${(late / early).toFixed(2)} (${megabytes(late)} to ${megabytes(early)})`;
+  row("Memory after 50 runs, to that after 5", figure, "at most 1.2", late / early <= 1.2);
+}
+
+function printTable(headers, body) {
+  const widths = headers.map((header, column) => Math.max(header.length, ...body.map((cells) => `${cells[column]}`.length)));
+  const line = (cells) => `| ${cells.map((cell, column) => `${cell}`.padEnd(widths[column])).join(" | ")} |\n`;
+  console.log([headers, widths.map((width) => "-".repeat(width)), ...body].map(line).join(""));
+}
+
+const browser = await chromium.launch({ executablePath: chromiumPath() });
+try {
+  for (const part of positionals.length ? positionals : Object.keys(PARTS)) {
+    console.error(`measuring: ${part}`);
+    await PARTS[part]();
+  }
+} finally {
+  await browser.close();
+}
+
+console.log(`Chromium ${browser.version()} on ${cpus().length} cores of ${cpus()[0].model}; medians of ${runs}.`);
+console.log(`The model is a script, paced at ${JSON.stringify(PACING)}.\n`);
+printTable(["Measure", "Figure", "Target", ""], rows);
+if (work.length) {
+  printTable(["Work done", "Researchers", "Notes (chars)", "Report (chars)", "Verdicts", "Calls", "Wiki requests"], work);
+}
