@@ -1,0 +1,127 @@
+//! A run's entries, and all that can be read from them.
+
+use std::{collections::BTreeMap, rc::Rc};
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::{Flow, Path, Rest};
+use crate::ports::Millis;
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Entry<F: Flow>(pub Millis, pub Path, pub Record<F>);
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "", rename_all = "snake_case")]
+pub enum Record<F: Flow> {
+    Began(F::Node),
+    /// At `end` under the node's path, with the route that it took.
+    Ended(Option<F::Node>),
+    /// The result of a finished call.
+    Call(Box<RawValue>),
+    Update(F::Update),
+    Opened(F::Gate),
+    /// At `answer` under the gate's path.
+    Answered(F::Answer),
+    Rested(Rest<F::Pause>),
+    Resumed,
+    /// Stands in the small store for a bulky update that only the large store holds.
+    Elsewhere,
+}
+
+/// Where a run stands, by its log alone.
+pub enum Standing<F: Flow> {
+    /// It has work to do, whether or not a tab is doing it.
+    Underway,
+    Waiting,
+    Resting(Rest<F::Pause>),
+    Ended,
+}
+
+pub struct Log<F: Flow> {
+    entries: Vec<Rc<Entry<F>>>,
+    by_path: BTreeMap<Path, Rc<Entry<F>>>,
+}
+
+impl<F: Flow> Default for Log<F> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), by_path: BTreeMap::new() }
+    }
+}
+
+impl<F: Flow> Log<F> {
+    pub(super) fn push(&mut self, entry: Entry<F>) {
+        let entry = Rc::new(entry);
+        if !matches!(entry.2, Record::Elsewhere) {
+            self.by_path.entry(entry.1.clone()).or_insert_with(|| entry.clone());
+        }
+        self.entries.push(entry);
+    }
+
+    /// In the order in which they were written.
+    pub fn entries(&self) -> &[Rc<Entry<F>>] {
+        &self.entries
+    }
+
+    pub fn at(&self, path: &Path) -> Option<&Record<F>> {
+        self.by_path.get(path).map(|entry| &entry.2)
+    }
+
+    /// The latest top-level step to have begun.
+    pub fn step(&self) -> usize {
+        self.by_path.last_key_value().map_or(0, |(path, _)| path.step())
+    }
+
+    /// Where the next entry from outside the graph belongs: after all of the current step's own.
+    pub fn next_input(&self) -> Path {
+        Path::default().join(self.step()).appended(self.entries.len())
+    }
+
+    /// Folds the wanted updates in path order, so the order of arrival changes nothing.
+    pub fn fold(&self, wanted: &dyn Fn(&Path) -> bool) -> F::State {
+        let mut state = F::State::default();
+        for (path, entry) in &self.by_path {
+            if let Record::Update(update) = &entry.2
+                && wanted(path)
+            {
+                F::reduce(&mut state, update);
+            }
+        }
+        state
+    }
+
+    /// Nodes that have begun and not ended, in path order.
+    pub fn active(&self) -> Vec<(Path, F::Node)> {
+        self.unclosed("end", |record| if let Record::Began(node) = record { Some(*node) } else { None })
+    }
+
+    pub fn open_gates(&self) -> Vec<(Path, F::Gate)> {
+        self.unclosed("answer", |record| if let Record::Opened(gate) = record { Some(gate.clone()) } else { None })
+    }
+
+    fn unclosed<T>(&self, closer: &str, opened: impl Fn(&Record<F>) -> Option<T>) -> Vec<(Path, T)> {
+        self.by_path
+            .range(Path::default().join(self.step())..)
+            .filter_map(|(path, entry)| opened(&entry.2).map(|found| (path.clone(), found)))
+            .filter(|(path, _)| self.at(&path.join(closer)).is_none())
+            .collect()
+    }
+
+    pub fn standing(&self) -> Standing<F> {
+        let rest = self.entries.iter().rev().find_map(|entry| match &entry.2 {
+            Record::Rested(rest) => Some(Some(rest.clone())),
+            Record::Resumed | Record::Answered(_) => Some(None),
+            _ => None,
+        });
+        if let Some(Record::Ended(None)) = self.at(&Path::default().join(self.step()).join("end")) {
+            Standing::Ended
+        } else if let Some(rest) = rest.flatten() {
+            Standing::Resting(rest)
+        } else if self.open_gates().is_empty() {
+            Standing::Underway
+        } else {
+            Standing::Waiting
+        }
+    }
+}
