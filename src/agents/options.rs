@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Node;
 use crate::{evidence::SourceKind, model::ModelInfo, sources::Sites};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +76,18 @@ pub struct Models {
     pub checker: Option<ModelInfo>,
     /// Takes over a call when its model is down.
     pub fallback: Option<ModelInfo>,
+}
+
+impl Models {
+    pub fn of(&self, agent: Node) -> &ModelInfo {
+        let own = match agent {
+            Node::Gatherer | Node::Researcher => &self.reader,
+            Node::Writer | Node::Analyst | Node::Tutor => &self.writer,
+            Node::Checker | Node::Critic => &self.checker,
+            _ => &None,
+        };
+        own.as_ref().unwrap_or(&self.main)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,0 +1,160 @@
+//! Keeps a run inside its caps: the worst case of each request is logged before it is sent.
+
+use std::cell::{Cell, RefCell};
+
+use futures::FutureExt;
+use serde::{Deserialize, Serialize};
+
+use super::{Caps, Node, State, Task, Update};
+use crate::{
+    model::{Attempt, Usage, Watcher},
+    ports::Pending,
+};
+
+const NANO: f64 = 1e9;
+
+/// Tokens, and billionths of a US dollar: whole numbers add up the same in any order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Amount(pub u64, pub u64);
+
+impl Amount {
+    pub fn tokens(self) -> u64 {
+        self.0
+    }
+
+    pub fn dollars(self) -> f64 {
+        self.1 as f64 / NANO
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0), self.1.saturating_add(other.1))
+    }
+
+    fn fits(self, caps: Caps) -> bool {
+        self.tokens() <= caps.tokens && self.dollars() <= caps.cost
+    }
+}
+
+impl From<Usage> for Amount {
+    fn from(usage: Usage) -> Self {
+        Self(usage.input.saturating_add(usage.output), (usage.cost.unwrap_or(0.0) * NANO).ceil() as u64)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ledger {
+    /// As the provider reported it.
+    pub used: Amount,
+    /// The worst case of requests in flight, and of those cut off with no usage reported.
+    pub held: Amount,
+    pub requests: usize,
+}
+
+impl Ledger {
+    /// What counts against the cap.
+    pub fn spent(&self) -> Amount {
+        self.used.plus(self.held)
+    }
+
+    pub(super) fn reserve(&mut self, amount: Amount) {
+        self.held = self.held.plus(amount);
+        self.requests += 1;
+    }
+
+    pub(super) fn settle(&mut self, reserved: Amount, used: Amount) {
+        self.held = Amount(self.held.0.saturating_sub(reserved.0), self.held.1.saturating_sub(reserved.1));
+        self.used = self.used.plus(used);
+    }
+}
+
+/// Enough to write and check a report, but never more than half of the cap.
+fn held_back(state: &State) -> Amount {
+    const PROMPTS: u64 = 24_000;
+    let output = state.options.depth.words() as u64 * 6;
+    let prices = state.options.models.as_ref().and_then(|models| models.of(Node::Writer).prices);
+    let cost = prices.map(|prices| prices.input * PROMPTS as f64 + prices.output * output as f64);
+    let needed = Amount::from(Usage { input: PROMPTS, output, cost });
+    let caps = state.options.caps;
+    Amount(needed.0.min(caps.tokens / 2), needed.1.min((caps.cost * NANO / 2.0) as u64))
+}
+
+/// Watches one call. Dropping it settles its last request, so a reply is logged before its bill.
+pub struct Meter<'a> {
+    task: Task,
+    agent: Node,
+    on_text: &'a dyn Fn(&str),
+    reserved: Cell<Option<Amount>>,
+    used: Cell<Option<Usage>>,
+    pub attempts: RefCell<Vec<Attempt>>,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(task: &Task, agent: Node, on_text: &'a dyn Fn(&str)) -> Self {
+        let (reserved, used, attempts) = Default::default();
+        Self { task: task.child("spend"), agent, on_text, reserved, used, attempts }
+    }
+
+    fn settle(&self) {
+        let Some(reserved) = self.reserved.take() else { return };
+        if let Some(used) = self.used.take() {
+            self.task.append(Update::Settled(reserved, used.into()));
+        }
+        let team = self.task.context();
+        team.in_flight.set(team.in_flight.get().saturating_sub(1));
+        team.settled.notify(usize::MAX);
+    }
+
+    async fn reserve(&self, worst_case: Amount) -> bool {
+        let team = self.task.context();
+        loop {
+            let state = self.task.latest();
+            let is_final_work = self.agent.is_final_work() || !state.drafts.is_empty();
+            let spare = if is_final_work { Amount::default() } else { held_back(&state) };
+            if state.ledger.spent().plus(worst_case).plus(spare).fits(state.options.caps) {
+                break;
+            }
+            // Requests in flight rarely use all that they reserved.
+            if team.in_flight.get() == 0 {
+                return false;
+            }
+            team.settled.listen().await;
+        }
+        self.task.append(Update::Reserved(worst_case));
+        self.reserved.set(Some(worst_case));
+        team.in_flight.set(team.in_flight.get() + 1);
+        self.task.commit().await.is_ok()
+    }
+}
+
+impl Watcher for Meter<'_> {
+    fn sending(&self, worst_case: Usage) -> Pending<'_, bool> {
+        self.settle();
+        self.reserve(worst_case.into()).boxed_local()
+    }
+
+    fn text(&self, so_far: &str) {
+        (self.on_text)(so_far);
+    }
+
+    fn ended(&self, attempt: Attempt) {
+        self.used.set(attempt.usage);
+        // A failed request may wait long for its retry, and others may need its share meanwhile.
+        if attempt.error.is_some() {
+            self.settle();
+        }
+        self.attempts.borrow_mut().push(attempt);
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.settle();
+    }
+}
+
+impl Node {
+    /// The work that a part of the cap is held back for.
+    pub(super) fn is_final_work(self) -> bool {
+        matches!(self, Self::Writer | Self::Checker)
+    }
+}

@@ -1,0 +1,180 @@
+//! Writes JavaScript for the person to approve, runs it in the sandbox, and turns its output into a note.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{
+    Halt, Node, Note, NoteAuthor, Pause, Program, Route, State, Task, Update,
+    ask::Ask,
+    limits,
+    prompt::{Prompt, clipped, fingerprint},
+};
+use crate::{
+    evidence::{Origin, Quote, SentenceKind, SourceKind},
+    ports::Execution,
+    report::Workings,
+    sources::{Freshness, SourceFault, documents::typed_rows},
+};
+
+/// The characters of output that a note keeps.
+const OUTPUT: usize = 4_000;
+
+#[derive(Deserialize, JsonSchema)]
+struct Reply {
+    code: String,
+    #[serde(default)]
+    review: String,
+    #[serde(default)]
+    notes: Vec<u32>,
+}
+
+/// A whole table that a note quotes a row of.
+struct Input {
+    name: String,
+    origin: Origin,
+    rows: Value,
+    /// Columns whose reading is uncertain, and rows left out.
+    doubts: String,
+}
+
+impl Input {
+    fn summary(&self) -> String {
+        format!("{} ({} rows)", self.name, self.rows.as_array().map_or(0, Vec::len))
+    }
+}
+
+pub async fn write(task: Task) -> Route {
+    let state = task.state();
+    let failed = |program: &&Program| matches!(program.execution, Some(Execution::Failed(_)));
+    let is_unsuccessful = |program: &&Program| !matches!(program.execution, Some(Execution::Printed(_)));
+    let failures = state.programs.iter().rev().take_while(is_unsuccessful).filter(failed).count();
+    let reply = if failures > limits::RETURNS { None } else { draft_code(&task).await? };
+    let Some(reply) = reply.filter(|reply| limits::required("", &reply.code, limits::CODE).is_ok()) else {
+        task.emit("dropped", Update::CodeDropped);
+        return Ok(Some(Node::Supervisor));
+    };
+    let notes = state.kept_notes().map(|(number, _)| number).filter(|number| reply.notes.contains(number)).collect();
+    let program = Program { code: reply.code, review: clipped(&reply.review, 1_500), notes, ..Program::default() };
+    task.emit("program", Update::Coded(program));
+    Ok(Some(Node::CodeGate))
+}
+
+async fn draft_code(task: &Task) -> Result<Option<Reply>, Halt> {
+    let state = task.state();
+    let tables = tables(task).await?;
+    let prompt = |prompt: Prompt| {
+        let previews = tables.iter().enumerate().map(|(index, table)| {
+            let first: Vec<String> =
+                table.rows.as_array().into_iter().flatten().take(3).map(Value::to_string).collect();
+            format!(
+                "inputs.tables[{index}] is {}, starting {} {}",
+                table.summary(),
+                clipped(&first.join(" "), 900),
+                table.doubts
+            )
+        });
+        let last = state.programs.last();
+        let error = match last.and_then(|program| program.execution.as_ref()) {
+            Some(Execution::Failed(error)) => clipped(error, 600),
+            _ => String::new(),
+        };
+        prompt
+            .request(state)
+            .language(state)
+            .block("Your last code", last.map_or("", |program| &program.code))
+            .field("It failed with", error)
+            .field("Feedback", last.and_then(|program| program.feedback.as_deref()).unwrap_or_default())
+            .list("Tables", previews)
+            .notes(state.kept_notes())
+    };
+    Ask::new(Node::Coder, include_str!("prompts/coder.txt"), 1_500, &prompt).json(&task.child("call"), "program").await
+}
+
+async fn tables(task: &Task) -> Result<Vec<Input>, Halt> {
+    let state = task.state();
+    let mut inputs = Vec::new();
+    for origin in state.origins.values() {
+        let quotes = state.kept_notes().flat_map(|(_, note)| &note.quotes).filter(|quote| quote.source == origin.id);
+        let quoted: BTreeSet<&str> = quotes.map(|quote| quote.text.as_str()).collect();
+        let Some(source) = task.context().services.sources.get(&origin.kind).filter(|_| !quoted.is_empty()) else {
+            continue;
+        };
+        let document = match source.read(&origin.locator, Freshness::Recent).await {
+            Ok(document) => document,
+            Err(error) if error.kind == SourceFault::Offline => return Err(Halt::pause(Pause::Source(error))),
+            Err(_) => continue,
+        };
+        let rows = document.sentences.iter().filter(|sentence| quoted.contains(sentence.text.as_str()));
+        let table_of = |kind| if let SentenceKind::Row { table, .. } = kind { Some(table) } else { None };
+        let indexes: BTreeSet<usize> = rows.filter_map(|sentence| table_of(sentence.kind)).collect();
+        for table in indexes.into_iter().filter_map(|index| document.tables.get(index)) {
+            let name = format!("{} {}", document.origin.title, table.caption).trim().to_owned();
+            let typed = typed_rows(table, &document.origin, &|| task.context().ports.clock.breathe()).await;
+            let (rows, doubts) = (typed.iter().collect(), typed.doubts.join(" "));
+            inputs.push(Input { name, origin: document.origin.clone(), rows, doubts });
+        }
+    }
+    Ok(inputs)
+}
+
+/// Reached only from the code gate.
+pub async fn execute(task: Task) -> Route {
+    let state = task.state();
+    let Some(program) = state.programs.last() else { return Ok(Some(Node::Supervisor)) };
+    let tables = tables(&task).await?;
+    let notes: BTreeMap<u32, String> = state.kept_notes().map(|(number, note)| (number, source_text(note))).collect();
+    let rows: Vec<Value> = tables.iter().map(|table| json!({ "name": table.name, "rows": table.rows })).collect();
+    let inputs = json!({ "notes": notes, "tables": rows }).to_string();
+    let running = async { task.context().ports.sandbox.run(&program.code, &inputs).await.map(shorten) };
+    let execution = task.call("output", running).await.map_err(|cause| Halt::pause(Pause::Sandbox(cause)))?;
+    let result = match &execution {
+        Execution::Printed(output) => Some(result(&task, program, output, &tables)),
+        Execution::Failed(_) => None,
+    };
+    task.emit("result", Update::Executed(execution, result));
+    Ok(Some(Node::Supervisor))
+}
+
+fn shorten(execution: Execution) -> Execution {
+    match execution {
+        Execution::Printed(output) if output.trim().is_empty() => {
+            Execution::Failed("The code printed nothing.".to_owned())
+        }
+        Execution::Printed(output) if output.chars().count() > OUTPUT => {
+            Execution::Failed(format!("The code printed more than {OUTPUT} characters. Print only the results."))
+        }
+        execution => execution,
+    }
+}
+
+fn source_text(note: &Note) -> String {
+    if note.quotes.is_empty() { note.text.clone() } else { Note::of_quotes(note.quotes.clone()).text }
+}
+
+fn result(task: &Task, program: &Program, output: &str, tables: &[Input]) -> (Note, Origin) {
+    let origin = Origin {
+        id: fingerprint([program.code.as_str(), output]),
+        kind: SourceKind::Calculation,
+        title: "Calculation".to_owned(),
+        retrieved: task.context().ports.clock.now(),
+        ..Origin::default()
+    };
+    let mut inputs = noted_inputs(task.state(), program);
+    inputs.extend(
+        tables.iter().filter(|_| program.code.contains("tables")).map(|table| (table.summary(), table.origin.clone())),
+    );
+    let quote = Quote { source: origin.id.clone(), text: output.trim().to_owned(), ..Quote::default() };
+    let workings = Some(Workings { code: program.code.clone(), inputs });
+    (Note { author: NoteAuthor::Calculation, workings, ..Note::of_quotes(vec![quote]) }, origin)
+}
+
+fn noted_inputs(state: &State, program: &Program) -> Vec<(String, Origin)> {
+    let notes = program.notes.iter().filter_map(|number| state.note(*number));
+    let footnotes = notes.flat_map(|note| state.footnotes(note));
+    footnotes
+        .flat_map(|footnote| footnote.quotes.into_iter().map(move |(quote, _)| (quote.text, footnote.origin.clone())))
+        .collect()
+}

@@ -1,0 +1,235 @@
+//! Where the run waits for the person. Only an [`Answer`] moves it on: never any text's wording.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Draft, DraftAuthor, Job, Lead, MOST_SUB_QUESTIONS, Node, Order, Route, Stage, State, SubQuestion, Task, Update,
+    limits, planner,
+};
+use crate::evidence::{SourceKind, keywords};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gate {
+    Plan,
+    /// A thread wants to send these words, which may come from private documents, to an outside source.
+    Search(usize, String),
+    Rounds,
+    Research,
+    Code,
+    Draft,
+    Ready,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    /// Goes on with things as they are shown.
+    Approve,
+    /// Ends the run and keeps its work.
+    Reject,
+    /// Goes on without the search, the further rounds or the code.
+    Skip,
+    /// Sends the plan, the code or the draft back. At the plan gate it also answers a clarifying question.
+    Feedback(String),
+    /// Approves the search terms or the code as edited, or saves the edited draft.
+    Edit(String),
+    /// Approves the plan as edited.
+    Plan(Vec<PlanLine>),
+    /// Changes the notes, then approves them or has some researched again.
+    Notes(NoteChanges, Option<Again>),
+    /// Plans for a new wording, and keeps the notes that stay ticked.
+    Reword(String, Option<NoteChanges>),
+    Critique,
+    Study,
+    Refresh,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PlanLine {
+    /// The thread that this line began as; `None` for one that the person added.
+    pub thread: Option<usize>,
+    pub ask: String,
+    pub terms: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct NoteChanges {
+    /// Every note that is to be left out, by number.
+    pub unticked: Vec<u32>,
+    pub edited: Vec<(u32, String)>,
+    /// The person's own notes, each with its thread.
+    pub added: Vec<(Option<usize>, String)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Again {
+    /// `None` for every sub-question.
+    pub thread: Option<usize>,
+    pub feedback: String,
+    /// Sources to try in place of the last ones.
+    pub sources: Vec<SourceKind>,
+}
+
+impl Gate {
+    /// Says why an answer cannot be taken, before it is logged.
+    pub fn accepts(&self, answer: &Answer, state: &State) -> Result<(), String> {
+        use {Answer as A, Gate as G};
+        let needs_model = || match state.options.models {
+            Some(_) => Ok(()),
+            None => Err("This needs a model, and this run quotes only. Choose a model for it first.".to_owned()),
+        };
+        match (self, answer) {
+            (G::Ready, A::Approve | A::Reject) => Err("The report is already finished.".to_owned()),
+            (G::Research, A::Approve) => has_notes(state, None),
+            (_, A::Approve | A::Reject) | (G::Search(..) | G::Rounds | G::Code, A::Skip) | (G::Ready, A::Refresh) => {
+                Ok(())
+            }
+            (G::Plan | G::Code | G::Draft | G::Ready, A::Feedback(text)) => {
+                limits::required("The feedback", text, limits::FEEDBACK).and_then(|()| needs_model())
+            }
+            (G::Search(..), A::Edit(text)) => limits::required("The search", text, limits::FEEDBACK),
+            (G::Code, A::Edit(text)) => limits::required("The code", text, limits::CODE),
+            (G::Draft | G::Ready, A::Edit(text)) => limits::required("The text", text, limits::DRAFT),
+            (G::Plan, A::Plan(lines)) => edited_plan(state, lines).map(drop),
+            (G::Research, A::Notes(changes, None)) => changes.check().and_then(|()| has_notes(state, Some(changes))),
+            (G::Research, A::Notes(changes, Some(again))) => match again.thread {
+                Some(thread) if thread >= state.threads.len() => Err("There is no such sub-question.".to_owned()),
+                _ => changes.check().and_then(|()| limits::within("The feedback", &again.feedback, limits::FEEDBACK)),
+            },
+            (G::Plan | G::Rounds | G::Research | G::Code | G::Draft, A::Reword(question, changes))
+                if state.job == Job::Research =>
+            {
+                changes.iter().try_for_each(NoteChanges::check)?;
+                limits::required("The question", question, limits::QUESTION)
+            }
+            (G::Ready, A::Critique | A::Study) => needs_model(),
+            _ => Err("That is not an answer to this review. Reload the page and try again.".to_owned()),
+        }
+    }
+}
+
+impl NoteChanges {
+    fn check(&self) -> Result<(), String> {
+        if self.added.len() > limits::OWN_NOTES {
+            return Err(format!("You can add {} notes at a time. Remove some and try again.", limits::OWN_NOTES));
+        }
+        let mut texts = self.edited.iter().map(|(_, text)| text).chain(self.added.iter().map(|(_, text)| text));
+        texts.try_for_each(|text| limits::required("A note", text, limits::FEEDBACK))
+    }
+}
+
+fn has_notes(state: &State, changes: Option<&NoteChanges>) -> Result<(), String> {
+    let mut state = state.clone();
+    changes.into_iter().for_each(|changes| state.apply(Update::NotesChanged(changes.clone())));
+    if state.kept_notes().next().is_some() {
+        return Ok(());
+    }
+    Err("There are no notes to write from. Say what to try and research again, or add a note of your own.".to_owned())
+}
+
+/// The person's lines as sub-questions, with each `{n}` following its sub-question to its new place.
+fn edited_plan(state: &State, lines: &[PlanLine]) -> Result<Vec<SubQuestion>, String> {
+    if !(1..=MOST_SUB_QUESTIONS).contains(&lines.len()) {
+        return Err(format!("A plan has from 1 to {MOST_SUB_QUESTIONS} sub-questions. Add or remove some."));
+    }
+    let first = state.queued_threads().first().copied().unwrap_or(state.threads.len());
+    let mut questions = Vec::new();
+    for (place, line) in lines.iter().enumerate() {
+        limits::required("A sub-question", &line.ask, limits::QUESTION)?;
+        limits::within("A search", &line.terms, limits::QUESTION)?;
+        let planned = line.thread.and_then(|thread| state.threads.get(thread)).map(|thread| thread.question.clone());
+        let planned =
+            planned.unwrap_or_else(|| SubQuestion { language: state.language(), round: 1, ..Default::default() });
+        let moved = |number: usize| {
+            let earlier = lines.iter().take(place).position(|line| line.thread == number.checked_sub(1));
+            earlier.map(|position| first + position)
+        };
+        let terms = if line.terms.trim().is_empty() { keywords(&line.ask) } else { line.terms.clone() };
+        let (ask, terms, after) = planner::link(&line.ask, &terms, &moved).ok_or_else(|| {
+            format!(
+                "Sub-question {} waits for an answer that does not come before it. Move it down, or reword it.",
+                place + 1
+            )
+        })?;
+        questions.push(SubQuestion { ask, after, lead: Lead { terms, ..Lead::default() }, ..planned });
+    }
+    Ok(questions)
+}
+
+pub async fn run(task: Task, gate: Gate) -> Route {
+    let answer = task.gate(gate.clone())?;
+    let next = match (&gate, &answer) {
+        (_, Answer::Reject) => None,
+        (Gate::Code, Answer::Approve | Answer::Edit(_)) => Some(Node::Sandbox),
+        (_, Answer::Study) => Some(Node::Tutor),
+        (_, Answer::Refresh) => Some(Node::Refresher),
+        _ => Some(Node::Supervisor),
+    };
+    let requested = (gate == Gate::Ready).then_some([Update::Requested, Update::DraftApproved]);
+    for (index, update) in requested.into_iter().flatten().chain(effects(&task, &gate, answer)).enumerate() {
+        task.emit(index, update);
+    }
+    Ok(next)
+}
+
+fn effects(task: &Task, gate: &Gate, answer: Answer) -> Vec<Update> {
+    let state = task.state();
+    match (gate, answer) {
+        (_, Answer::Reject) => vec![Update::Rejected],
+        (_, Answer::Reword(question, changes)) => changes
+            .map(Update::NotesChanged)
+            .into_iter()
+            .chain([Update::Reworded(question.trim().to_owned())])
+            .collect(),
+        (Gate::Plan, Answer::Feedback(text)) => vec![Update::PlanReturned(text)],
+        (Gate::Plan, Answer::Plan(lines)) => vec![Update::PlanApproved(edited_plan(state, &lines).ok())],
+        (Gate::Plan, _) => vec![Update::PlanApproved(None)],
+        (Gate::Rounds, Answer::Approve) => vec![Update::Extended],
+        (Gate::Rounds, _) => vec![Update::ResearchClosed("You chose to write without more research.".to_owned())],
+        (Gate::Research, Answer::Notes(changes, None)) => vec![Update::NotesChanged(changes), Update::NotesApproved],
+        (Gate::Research, Answer::Notes(changes, Some(again))) => send_back(state, changes, again),
+        (Gate::Research, _) => vec![Update::NotesApproved],
+        (Gate::Code, Answer::Edit(code)) => vec![Update::CodeApproved(code)],
+        (Gate::Code, Answer::Feedback(text)) => vec![Update::CodeReturned(text)],
+        (Gate::Code, Answer::Skip) => vec![Update::CodeDropped],
+        (Gate::Draft, Answer::Approve) => vec![Update::DraftApproved],
+        (_, Answer::Feedback(text)) => vec![Update::Ordered(Order::Revise(text))],
+        (_, Answer::Edit(text)) => vec![Update::Drafted(Draft {
+            label: "Your edit".to_owned(),
+            author: DraftAuthor::Person,
+            parts: vec![text],
+            written: task.context().ports.clock.now(),
+            stage: Stage::Written,
+            ..state.report_draft().cloned().unwrap_or_default()
+        })],
+        (_, Answer::Critique) => vec![Update::CritiqueRequested],
+        _ => Vec::new(),
+    }
+}
+
+fn send_back(state: &State, changes: NoteChanges, again: Again) -> Vec<Update> {
+    let mut updates = vec![Update::NotesChanged(changes)];
+    let mut threads: Vec<usize> = match again.thread {
+        Some(thread) => vec![thread],
+        None => state.current_threads().map(|(index, _)| index).collect(),
+    };
+    // A follow-up that was planned with no searches has no thread to send back.
+    if threads.is_empty() {
+        threads.push(state.threads.len());
+        updates.push(Update::Asked(state.threads.len(), planner::plain_sub_question(state, &state.question)));
+    }
+    // Those that never started, for want of this answer, get their chance too.
+    for (index, thread) in state.current_threads() {
+        if thread.searched.is_empty()
+            && thread.question.after.iter().any(|waited| threads.contains(waited))
+            && !threads.contains(&index)
+        {
+            threads.push(index);
+        }
+    }
+    updates.push(Update::SentBack(threads, again.feedback, again.sources));
+    updates
+}

@@ -1,0 +1,275 @@
+//! Searches a thread's sources, reads whole pages, and chooses the passages for its researcher.
+
+use std::{collections::BTreeSet, rc::Rc};
+
+use futures::future::join_all;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    Answer, CallTrace, Depth, Gate, Gates, Gathering, Halt, Job, LANGUAGES, Node, Page, Pause, Route, Task, Thread,
+    Update,
+    ask::{Ask, declined, room},
+    budget::Meter,
+    prompt::{Prompt, clipped},
+    researcher,
+};
+use crate::{
+    evidence::{Document, Passage, SourceKind, Want, best_matches, choose_passages, keywords, terms},
+    model::Attempt,
+    sources::{Freshness, Hit, Query, Source, SourceError, SourceFault},
+};
+
+/// Further hits, and links, that a researcher may ask to open.
+const OFFERS: usize = 3;
+
+pub async fn run(task: Task) -> Route {
+    let index = task.branch_index();
+    let Some(thread) = task.state().threads.get(index) else { return Ok(None) };
+    if task.emitted("found").is_none() {
+        let gathering = gather(&task, thread).await?;
+        task.emit("found", Update::Gathered(index, gathering));
+    }
+    Ok(Some(Node::Researcher))
+}
+
+/// What one source gave.
+#[derive(Default)]
+struct Haul {
+    documents: Vec<Rc<Document>>,
+    offered: Vec<Page>,
+    failures: Vec<SourceError>,
+}
+
+async fn gather(task: &Task, thread: &Thread) -> Result<Gathering, Halt> {
+    let state = task.state();
+    let terms = search_terms(task, thread).await?;
+    let kinds = match &thread.question.lead.page {
+        Some(page) => vec![page.source],
+        None if thread.question.sources.is_empty() => state.options.sources.clone(),
+        None => thread.question.sources.clone(),
+    };
+    let leaves = thread.question.lead.page.is_none() && kinds.iter().any(|kind| is_outside(*kind));
+    let public = if leaves { public_terms(task, thread, &terms)? } else { terms.clone() };
+    task.emit("search", Update::Searching(task.branch_index(), terms.clone()));
+
+    let from = |kind: SourceKind| haul(task, thread, kind, if is_outside(kind) { &public } else { &terms });
+    let mut gathering = Gathering::default();
+    let mut documents = Vec::new();
+    for haul in join_all(kinds.into_iter().map(from)).await {
+        let haul = haul?;
+        documents.extend(haul.documents);
+        gathering.offered.extend(haul.offered);
+        gathering.failures.extend(haul.failures);
+    }
+    gathering.passages = choose(task, thread, &documents, &terms).await;
+    gathering.origins = documents.iter().map(|document| document.origin.clone()).collect();
+    Ok(gathering)
+}
+
+fn is_outside(kind: SourceKind) -> bool {
+    !matches!(kind, SourceKind::Samples | SourceKind::Documents)
+}
+
+async fn search_terms(task: &Task, thread: &Thread) -> Result<String, Halt> {
+    let (state, index) = (task.state(), task.branch_index());
+    let planned = state.resolve(index, &thread.question.lead.terms);
+    let Some(feedback) = thread.feedback.as_ref().filter(|text| thread.readings == 0 && !text.is_empty()) else {
+        return Ok(planned);
+    };
+    let history = |prompt: Prompt| prompt.field("Feedback", feedback).field("Tried", thread.searched.join("; "));
+    let suggested = suggest_searches(&task.child("rethink"), Node::Gatherer, &[state.ask(index)], &history).await?;
+    Ok(suggested.into_iter().next().unwrap_or_else(|| keywords(feedback)))
+}
+
+/// One search for each item, or none at all.
+pub async fn suggest_searches(
+    task: &Task,
+    agent: Node,
+    items: &[String],
+    more: &dyn Fn(Prompt) -> Prompt,
+) -> Result<Vec<String>, Halt> {
+    #[derive(Deserialize, JsonSchema)]
+    struct Reply {
+        searches: Vec<String>,
+    }
+    let prompt =
+        |prompt| more(prompt).list("Items", (1..).zip(items).map(|(number, item)| format!("({number}) {item}")));
+    let reply: Option<Reply> =
+        Ask::new(agent, include_str!("prompts/searches.txt"), 400, &prompt).json(task, "searches").await?;
+    let searches = reply.into_iter().flat_map(|reply| reply.searches).map(|search| clipped(&search, 200));
+    let searches: Vec<String> = searches.filter(|search| !search.is_empty()).collect();
+    Ok(if searches.len() == items.len() { searches } else { Vec::new() })
+}
+
+/// The terms that may leave this machine. Words that may come from a private document wait for the person.
+fn public_terms(task: &Task, thread: &Thread, wanted: &str) -> Result<String, Halt> {
+    let state = task.state();
+    let waited = thread.question.after.iter().filter_map(|index| state.threads.get(*index));
+    let read_private =
+        |thread: &Thread| thread.question.lead.private || thread.read.iter().any(|id| state.is_private(id));
+    if !std::iter::once(thread).chain(waited).any(read_private) {
+        return Ok(wanted.to_owned());
+    }
+    let typed = terms(&format!("{} {}", state.question, thread.feedback.as_deref().unwrap_or_default()));
+    let (own, private): (Vec<&str>, Vec<&str>) =
+        wanted.split_whitespace().partition(|word| terms(word).iter().all(|term| typed.contains(term)));
+    if private.is_empty() || state.options.gates == Gates::HANDS_OFF {
+        return Ok(own.join(" "));
+    }
+    Ok(match task.gate(Gate::Search(task.branch_index(), wanted.to_owned()))? {
+        Answer::Approve => wanted.to_owned(),
+        Answer::Edit(edited) => edited,
+        answer => {
+            if answer == Answer::Reject {
+                task.emit("rejected", Update::Rejected);
+            }
+            String::new()
+        }
+    })
+}
+
+async fn haul(task: &Task, thread: &Thread, kind: SourceKind, terms: &str) -> Result<Haul, Halt> {
+    let task = &task.child(kind as usize);
+    let mut haul = Haul::default();
+    let Some(source) = task.context().services.sources.get(&kind) else {
+        let message = format!("The source “{kind:?}” is not set up in this tab. Check Settings, then research again.");
+        haul.failures.push(SourceError { kind: SourceFault::Failed, message });
+        return Ok(haul);
+    };
+    let hits = match &thread.question.lead.page {
+        Some(page) => vec![Hit { title: page.title.clone(), locator: page.locator.clone() }],
+        None if terms.trim().is_empty() => Vec::new(),
+        None => haul.keep(task, search(task, thread, kind, source.as_ref(), terms).await)?.unwrap_or_default(),
+    };
+    let mut hits = hits.into_iter();
+    let wanted = if matches!(kind, SourceKind::Wiki | SourceKind::Samples) { 2 } else { 5 };
+    // A second pass replaces pages that were missing or only listed other pages.
+    let mut listed: Option<Rc<Document>> = None;
+    for _ in 0..2 {
+        let mut batch: Vec<String> = hits.by_ref().take(wanted - haul.documents.len()).map(|hit| hit.locator).collect();
+        if let Some(list) = listed.take().filter(|_| batch.is_empty() && haul.documents.is_empty()) {
+            batch.extend(linked_pages(task, kind, source.as_ref(), &list).into_iter().take(1).map(|page| page.locator));
+        }
+        for read in join_all(batch.iter().map(|locator| source.read(locator, Freshness::Recent))).await {
+            match haul.keep(task, read)? {
+                Some(list) if list.disambiguation => listed = Some(list),
+                Some(document) if haul.documents.iter().all(|known| known.origin.id != document.origin.id) => {
+                    haul.documents.push(document);
+                }
+                _ => {}
+            }
+        }
+    }
+    haul.offered.extend(hits.take(OFFERS).map(|Hit { title, locator }| Page { source: kind, title, locator }));
+    for page in haul.documents.first().map(|best| linked_pages(task, kind, source.as_ref(), best)).unwrap_or_default() {
+        let titles =
+            haul.offered.iter().map(|offer| &offer.title).chain(haul.documents.iter().map(|read| &read.origin.title));
+        if !titles.into_iter().any(|title| *title == page.title) {
+            haul.offered.push(page);
+        }
+    }
+    Ok(haul)
+}
+
+impl Haul {
+    /// A source's failure is noted and the work goes on, unless waiting would mend it.
+    fn keep<T>(&mut self, task: &Task, outcome: Result<T, SourceError>) -> Result<Option<T>, Halt> {
+        let Err(error) = outcome else { return Ok(outcome.ok()) };
+        match error.kind {
+            SourceFault::Offline => return Err(Halt::pause(Pause::Source(error))),
+            SourceFault::Declined => declined(task)?,
+            SourceFault::Missing => {}
+            _ if self.failures.contains(&error) => {}
+            _ => self.failures.push(error),
+        }
+        Ok(None)
+    }
+}
+
+async fn search(
+    task: &Task,
+    thread: &Thread,
+    kind: SourceKind,
+    source: &dyn Source,
+    terms: &str,
+) -> Result<Vec<Hit>, SourceError> {
+    let prefixed = terms.split_once(':').filter(|(code, _)| LANGUAGES.iter().any(|(known, _)| known == code));
+    let (language, terms) = prefixed.unwrap_or((&thread.question.language, terms));
+    let query = Query {
+        terms: terms.trim().to_owned(),
+        language: language.to_owned(),
+        since_year: thread.question.since_year,
+        sites: task.state().options.sites.clone(),
+    };
+    let (clock, meter) = (&task.context().ports.clock, Meter::new(task, Node::Gatherer, &|_| {}));
+    let mut sent = None;
+    let work = async {
+        sent = Some(clock.now());
+        source.search(&query, &meter).await
+    };
+    let hits = task.call("hits", work).await;
+    if let Some(sent) = sent {
+        let mut attempts = meter.attempts.take();
+        if attempts.is_empty() {
+            attempts.push(Attempt {
+                sent,
+                first_token: None,
+                ended: clock.now(),
+                usage: Some(Default::default()),
+                error: None,
+            });
+        }
+        let reply = match &hits {
+            Ok(hits) => hits.iter().map(|hit| format!("{}\n", hit.title)).collect(),
+            Err(error) => error.message.clone(),
+        };
+        let trace = CallTrace {
+            agent: Node::Gatherer,
+            model: format!("{kind:?}"),
+            system: String::new(),
+            prompt: query.terms.clone(),
+            reply,
+            attempts,
+        };
+        task.child("trace").append(Update::Traced(Box::new(trace)));
+    }
+    hits
+}
+
+/// The pages that a document links to and whose titles bear on the sub-question, best first.
+fn linked_pages(task: &Task, kind: SourceKind, source: &dyn Source, from: &Document) -> Vec<Page> {
+    let titles: Vec<&str> = from.links.iter().map(String::as_str).collect();
+    let ranked =
+        best_matches(&task.state().ask(task.branch_index()), &titles).into_iter().filter(|(_, score)| *score > 0.0);
+    let page =
+        |title: &&str| Some(Page { source: kind, title: (*title).to_owned(), locator: source.linked(from, title)? });
+    ranked.filter_map(|(index, _)| titles.get(index).and_then(page)).take(OFFERS).collect()
+}
+
+async fn choose(task: &Task, thread: &Thread, documents: &[Rc<Document>], terms: &str) -> Vec<Passage> {
+    let (state, index) = (task.state(), task.branch_index());
+    let pause = || task.context().ports.clock.breathe();
+    let ask = state.ask(index);
+    if state.job == Job::CheckText {
+        let mut passages = Vec::new();
+        for claim in ask.lines() {
+            let want = Want { question: claim, terms: "", budget: 900, table_budget: 0, skip: &BTreeSet::new() };
+            passages.extend(choose_passages(documents, &want, &pause).await);
+        }
+        return passages;
+    }
+    // A later round does not read again what an earlier one has taken its notes from.
+    let earlier =
+        |other: &usize| state.threads.get(*other).is_some_and(|other| other.question.round < thread.question.round);
+    let noted =
+        state.notes.iter().filter(|note| note.thread.as_ref().is_some_and(earlier)).flat_map(|note| &note.quotes);
+    let skip = noted.map(|quote| (quote.source.clone(), quote.number)).chain(thread.seen.iter().cloned()).collect();
+    let is_ascii = documents.iter().all(|document| document.origin.title.is_ascii());
+    let fits = room(task, Node::Researcher, researcher::REPLY_TOKENS).saturating_mul(if is_ascii { 3 } else { 1 });
+    let budget = if state.options.depth == Depth::Deep { 6_000 } else { 4_400 };
+    let question = format!("{ask} {}", thread.feedback.as_deref().unwrap_or_default());
+    let want =
+        Want { question: &question, terms, budget: fits.min(budget), table_budget: fits.min(24_000), skip: &skip };
+    choose_passages(documents, &want, &pause).await
+}

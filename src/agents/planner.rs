@@ -1,0 +1,309 @@
+//! Turns the question into sub-questions, and starts each as soon as its line has streamed in.
+
+use std::cell::RefCell;
+
+use futures::{
+    channel::mpsc::{UnboundedSender, unbounded},
+    future::join,
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{
+    Gates, Halt, Job, Lead, Node, Plan, Route, State, SubQuestion, Task, Update,
+    ask::Ask,
+    gatherer,
+    language::language_code,
+    limits,
+    prompt::{Prompt, clipped},
+    research,
+};
+use crate::{
+    evidence::{SourceKind, guess_language, keywords, split_sentences, states_fact},
+    model::{Schema, read_items, read_json},
+    report,
+};
+
+/// The fields stream in this order, so what a branch needs comes first and the rest costs no wait.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Reply {
+    clarify: String,
+    language: String,
+    /// The earliest year that sources may be from, or 0.
+    since_year: i32,
+    steps: Vec<Step>,
+    reasons: Vec<String>,
+    words: usize,
+    constraints: Vec<String>,
+    code: bool,
+    chart: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Step {
+    ask: String,
+    #[serde(default)]
+    search: String,
+    #[serde(default)]
+    sources: Vec<String>,
+}
+
+const SOURCE_NAMES: [(SourceKind, &str, &str); 5] = [
+    (SourceKind::Wiki, "wiki", "an encyclopedia"),
+    (SourceKind::Samples, "samples", "a few short articles"),
+    (SourceKind::Documents, "documents", "the person's own files"),
+    (SourceKind::Web, "web", "recent and niche pages"),
+    (SourceKind::Papers, "papers", "abstracts of scholarly work"),
+];
+
+pub async fn run(task: Task) -> Route {
+    if task.state().job == Job::CheckText {
+        plan_checks(&task).await?;
+        return Ok(Some(Node::Supervisor));
+    }
+    let (sender, started) = unbounded();
+    let planning = Planning { task: &task, threads: RefCell::default(), sender };
+    let (planned, researched) = join(planning.plan(), research::branches(&task, started)).await;
+    planned.and(researched).map(|()| Some(Node::Supervisor))
+}
+
+struct Planning<'a> {
+    task: &'a Task,
+    /// For each line of the reply so far, its thread and how many hops deep it is; `None` if it was left out.
+    threads: RefCell<Vec<Option<(usize, usize)>>>,
+    sender: UnboundedSender<usize>,
+}
+
+impl Planning<'_> {
+    async fn plan(self) -> Result<(), Halt> {
+        let state = self.task.state();
+        let prompt = |prompt: Prompt| describe(prompt, state);
+        let on_text = |text: &str| {
+            if text.matches('}').count() > self.threads.borrow().len() {
+                self.admit(&Reply { steps: read_items(text, "steps"), ..head(text) });
+            }
+        };
+        let ask =
+            Ask { on_text: &on_text, ..Ask::new(Node::Planner, include_str!("prompts/planner.txt"), 900, &prompt) };
+        let mut reply = ask.json_as(&self.task.child("call"), schema(state), &read).await?.unwrap_or_default();
+        self.admit(&reply);
+        let needs_no_search = reply.code || (state.kept_notes().next().is_some() && !reply.language.is_empty());
+        if self.admitted() == 0 && !needs_no_search {
+            self.threads.take();
+            reply.steps = plain_steps(state);
+            reply.reasons.clear();
+            self.admit(&reply);
+        }
+        let lines = self.threads.take();
+        let reasons =
+            lines.iter().zip(&reply.reasons).filter_map(|(line, why)| Some((line.as_ref()?.0, clipped(why, 200))));
+        let plan = Plan {
+            language: language_code(&reply.language).unwrap_or_default(),
+            clarify: clarification(state, &reply),
+            words: reply.words,
+            constraints: reply
+                .constraints
+                .iter()
+                .take(8)
+                .map(|text| clipped(text, 200))
+                .filter(|text| !text.is_empty())
+                .collect(),
+            needs_code: reply.code,
+            needs_analysis: reply.chart,
+        };
+        self.task.emit("plan", Update::Planned(plan, reasons.collect()));
+        Ok(())
+    }
+
+    fn admitted(&self) -> usize {
+        self.threads.borrow().iter().flatten().count()
+    }
+
+    /// Logs the lines that are new. A line logged before a reload stands, whatever the model now says.
+    fn admit(&self, reply: &Reply) {
+        let state = self.task.state();
+        let known = self.threads.borrow().len();
+        for step in reply.steps.iter().skip(known) {
+            let thread = state.threads.len() + self.admitted();
+            let key = format!("ask/{thread}");
+            let question = match self.task.emitted(&key) {
+                Some(Update::Asked(_, question)) => Some(question),
+                _ => self.sub_question(step, reply),
+            };
+            let line = question.map(|question| {
+                let hops = self.hops(&question);
+                self.task.emit(&key, Update::Asked(thread, question));
+                if !state.options.gates.plan && clarification(state, reply).is_empty() {
+                    self.sender.unbounded_send(thread).ok();
+                }
+                (thread, hops)
+            });
+            self.threads.borrow_mut().push(line);
+        }
+    }
+
+    fn hops(&self, question: &SubQuestion) -> usize {
+        let lines = self.threads.borrow();
+        let waited = lines.iter().flatten().filter(|(thread, _)| question.after.contains(thread));
+        1 + waited.map(|(_, hops)| *hops).max().unwrap_or(0)
+    }
+
+    fn sub_question(&self, step: &Step, reply: &Reply) -> Option<SubQuestion> {
+        let state = self.task.state();
+        let lines = self.threads.borrow();
+        let thread_of = |number: usize| Some(lines.get(number.checked_sub(1)?)?.as_ref()?.0);
+        let ask = clipped(&step.ask, 300);
+        let terms = if step.search.trim().is_empty() { keywords(&ask) } else { clipped(&step.search, 200) };
+        let (ask, terms, after) = link(&ask, &terms, &thread_of)?;
+        let named = |(_, name, _): &&(_, &str, _)| step.sources.iter().any(|given| given.eq_ignore_ascii_case(name));
+        let sources = SOURCE_NAMES.iter().filter(named).map(|(kind, ..)| *kind);
+        let plain = plain_sub_question(state, "");
+        let question = SubQuestion {
+            ask,
+            lead: Lead { terms, page: None, private: state.holds_private_text() },
+            after,
+            sources: sources.filter(|kind| state.options.sources.contains(kind)).collect(),
+            language: language_code(&reply.language).unwrap_or(plain.language.clone()),
+            since_year: (1000..3000).contains(&reply.since_year).then_some(reply.since_year),
+            ..plain
+        };
+        // A chain may run past the depth's ceiling: cut short, it would answer nothing.
+        let most = state.options.most_sub_questions() + if question.after.is_empty() { 0 } else { limits::HOPS - 1 };
+        let is_repeat = self.task.latest().current_threads().any(|(_, thread)| thread.question.ask == question.ask);
+        let fits = self.admitted() < most && self.hops(&question) <= limits::HOPS;
+        (fits && !is_repeat && !question.ask.is_empty() && state.threads.len() + self.admitted() < limits::THREADS)
+            .then_some(question)
+    }
+}
+
+fn describe(prompt: Prompt, state: &State) -> Prompt {
+    let most = format!("{}, or {} in a chain", state.options.most_sub_questions(), limits::HOPS);
+    let offered = SOURCE_NAMES.iter().filter(|(kind, ..)| has_choice(state) && state.options.sources.contains(kind));
+    let label = "Give each step its \"sources\" from these, within what the request demands, and \"since_year\" if it names one";
+    prompt
+        .request(state)
+        .field("Most steps", most)
+        .list(label, offered.map(|(_, name, holds)| format!("- {name}: {holds}")))
+        .notes(state.kept_notes())
+}
+
+fn has_choice(state: &State) -> bool {
+    let sources = &state.options.sources;
+    sources.len() > 1 || sources.iter().any(|kind| matches!(kind, SourceKind::Web | SourceKind::Papers))
+}
+
+/// Each field that the model need not write starts the branches sooner.
+fn schema(state: &State) -> Schema {
+    let mut schema = Schema::of::<Reply>("plan");
+    for (object, field) in [("", "since_year"), ("/properties/steps/items", "sources")] {
+        if let Some(object) = schema.json.pointer_mut(object).filter(|_| !has_choice(state)) {
+            object.get_mut("properties").and_then(Value::as_object_mut).map(|fields| fields.shift_remove(field));
+            if let Some(required) = object.get_mut("required").and_then(Value::as_array_mut) {
+                required.retain(|name| name != field);
+            }
+        }
+    }
+    schema
+}
+
+/// The fields before `steps`, from a reply that is still streaming.
+fn head(text: &str) -> Reply {
+    let before = text.split_once("\"steps\"").map_or("", |(before, _)| before);
+    read_json(&format!("{before}\"steps\":[]}}")).unwrap_or_default()
+}
+
+/// A reply that breaks off after its steps is still a plan.
+fn read(text: &str) -> Result<Reply, String> {
+    let whole = read_json::<Reply>(text);
+    match (whole, read_items(text, "steps")) {
+        (Ok(reply), _) if !reply.steps.is_empty() || !reply.language.is_empty() => Ok(reply),
+        (_, steps) if !steps.is_empty() => Ok(Reply { steps, ..head(text) }),
+        (whole, _) => whole.and(Err("it has no steps".to_owned())),
+    }
+}
+
+/// The person is asked once, and not at all in a hands-off run.
+fn clarification(state: &State, reply: &Reply) -> String {
+    let may_ask = state.plan_feedback.is_empty() && state.options.gates != Gates::HANDS_OFF;
+    let text = clipped(&reply.clarify, 300);
+    let asks = text.ends_with(['?', '？', '؟']) && !state.question.contains(text.as_str());
+    if may_ask && asks { text } else { String::new() }
+}
+
+/// Renumbers each `{n}` to its thread, and lists those threads. `None` if one names no earlier thread.
+pub fn link(
+    ask: &str,
+    terms: &str,
+    thread_of: &dyn Fn(usize) -> Option<usize>,
+) -> Option<(String, String, Vec<usize>)> {
+    let mut after = Vec::new();
+    let mut renumber = |text: &str| {
+        let mut pieces = text.trim().split('{');
+        let mut linked = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            linked.push('{');
+            match piece.split_once('}').and_then(|(number, rest)| Some((number.parse().ok()?, rest))) {
+                Some((number, rest)) => {
+                    let thread = thread_of(number)?;
+                    after.push(thread);
+                    linked += &format!("{}}}{rest}", thread + 1);
+                }
+                None => linked += piece,
+            }
+        }
+        Some(linked)
+    };
+    let (ask, mut terms) = (renumber(ask)?, renumber(terms)?);
+    if let Some(thread) = after.first().filter(|_| !terms.contains('{')) {
+        terms = format!("{{{}}} {terms}", thread + 1);
+    }
+    after.sort_unstable();
+    after.dedup();
+    Some((ask, terms, after))
+}
+
+/// The plan with no model: each sentence or "and" clause of the question is a sub-question.
+fn plain_steps(state: &State) -> Vec<Step> {
+    let question = state.question.replace(['{', '}'], " ");
+    let sentences = split_sentences(&question).into_iter().filter_map(|range| question.get(range));
+    let clauses = sentences.flat_map(|sentence| sentence.split(", and ")).flat_map(|clause| clause.split(';'));
+    let mut asks: Vec<&str> = clauses.map(str::trim).collect();
+    if asks.len() > state.options.most_sub_questions() || asks.iter().any(|ask| keywords(ask).split(' ').count() < 2) {
+        asks = vec![&question];
+    }
+    asks.into_iter().map(|ask| Step { ask: ask.to_owned(), search: String::new(), sources: Vec::new() }).collect()
+}
+
+pub fn plain_sub_question(state: &State, ask: &str) -> SubQuestion {
+    SubQuestion {
+        ask: ask.to_owned(),
+        lead: Lead { terms: keywords(ask), ..Lead::default() },
+        language: guess_language(&state.question).to_owned(),
+        round: 1,
+        ..SubQuestion::default()
+    }
+}
+
+/// For a pasted text, each thread takes a few neighbouring claims, one to a line.
+async fn plan_checks(task: &Task) -> Result<(), Halt> {
+    let state = task.state();
+    let blocks = report::parse(&state.question);
+    let claims: Vec<_> = report::claims(&blocks).into_iter().filter(|claim| states_fact(&claim.text)).collect();
+    let lines = |group: &[&report::Claim]| group.iter().map(|claim| clipped(&claim.text, usize::MAX) + "\n").collect();
+    let groups: Vec<String> = claims.chunks(claims.len().div_ceil(limits::THREADS).max(2)).map(lines).collect();
+    let mut thread = state.threads.len();
+    for (batch, groups) in groups.chunks(12).enumerate() {
+        let searches = gatherer::suggest_searches(&task.child(batch), Node::Planner, groups, &|prompt| prompt).await?;
+        let mut searches = searches.into_iter();
+        for group in groups {
+            let mut question = plain_sub_question(state, group.trim());
+            question.lead.terms = searches.next().unwrap_or(question.lead.terms);
+            task.emit(format!("ask/{thread}"), Update::Asked(thread, question));
+            thread += 1;
+        }
+    }
+    task.emit("plan", Update::Planned(Plan::default(), Vec::new()));
+    Ok(())
+}

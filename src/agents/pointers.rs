@@ -1,0 +1,68 @@
+//! Ties a note to source sentences. A model only points; the quotes are looked up here.
+
+use crate::evidence::{Quote, best_matches, guess_language};
+
+/// The share of a note's words that its sentences must hold when the model pointed at them.
+const POINTED: f32 = 0.35;
+/// And when the ranker has to find them.
+const FOUND: f32 = 0.55;
+
+/// A sentence as a researcher sees it, with the title that its pronouns may stand for.
+pub struct Shown {
+    pub quote: Quote,
+    pub title: String,
+}
+
+impl Shown {
+    fn wording(&self) -> String {
+        format!("{} {} {}", self.title, self.quote.section, self.quote.text)
+    }
+}
+
+/// The share of `text`'s words that `evidence` holds; `None` across languages, where words tell nothing.
+pub fn overlap(text: &str, evidence: &str) -> Option<f32> {
+    let score = best_matches(text, &[evidence]).first().map_or(0.0, |(_, score)| *score);
+    (guess_language(text) == guess_language(evidence)).then_some(score)
+}
+
+/// The indexes of the sentences that best match `text`, down to a share of `least`.
+pub fn closest(text: &str, shown: &[Shown], least: f32) -> Vec<(usize, f32)> {
+    let wordings: Vec<String> = shown.iter().map(Shown::wording).collect();
+    let mut ranked = best_matches(text, &wordings.iter().map(String::as_str).collect::<Vec<_>>());
+    ranked.retain(|(_, score)| *score >= least);
+    ranked
+}
+
+/// The sentences that carry a note: those pointed at (from 1) if they do, else the ranker's. May be none.
+pub fn locate(text: &str, pointed: &[i64], shown: &[Shown]) -> Vec<Quote> {
+    let holds = |indexes: &[usize]| {
+        let wordings = indexes.iter().filter_map(|index| shown.get(*index)).map(Shown::wording);
+        overlap(text, &wordings.collect::<Vec<_>>().join(" "))
+    };
+    let index_of = |number: &i64| usize::try_from(*number).ok()?.checked_sub(1).filter(|index| *index < shown.len());
+    let pointed: Vec<usize> = pointed.iter().filter_map(index_of).collect();
+    let best: Vec<usize> = closest(text, shown, 0.2).into_iter().take(2).map(|(index, _)| index).collect();
+    let (first, both) = (best.get(..1).unwrap_or_default(), best.as_slice());
+    let score = |indexes: &[usize]| holds(indexes).unwrap_or(0.0);
+    let found = if score(both) > score(first) + 0.1 { both } else { first };
+    // A pointer that is off by one still shares the article's words, so a far better match overrules it.
+    let is_sound = holds(&pointed).is_none_or(|share| share >= POINTED && share + 0.3 > score(first));
+    if !pointed.is_empty() && is_sound {
+        quotes(&pointed, shown)
+    } else if score(found) >= FOUND {
+        quotes(found, shown)
+    } else {
+        Vec::new()
+    }
+}
+
+/// In source order, each with the sentence that its opening pronoun refers to.
+pub fn quotes(indexes: &[usize], shown: &[Shown]) -> Vec<Quote> {
+    let mut chosen = std::collections::BTreeMap::new();
+    for quote in indexes.iter().filter_map(|index| shown.get(*index)).map(|shown| &shown.quote) {
+        let is_before = |other: &&Quote| other.source == quote.source && other.number + 1 == quote.number;
+        let before = shown.iter().map(|shown| &shown.quote).find(is_before).filter(|_| quote.text.starts_with("It "));
+        chosen.extend(before.into_iter().chain([quote]).map(|quote| ((&quote.source, quote.number), quote)));
+    }
+    chosen.into_values().cloned().collect()
+}

@@ -1,0 +1,123 @@
+//! Reads a finished report's sources again, and reworks only the sentences whose evidence has changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use futures::future::join_all;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Draft, DraftAuthor, Halt, Job, Node, Note, Order, Pause, Refresh, Route, Stage, Task, Update,
+    checker::{cite, splice},
+    judge::Scope,
+};
+use crate::{
+    evidence::{Document, Origin, Quote, Want, best_matches, choose_passages},
+    report,
+    sources::{Freshness, SourceError, SourceFault},
+};
+
+/// A source as it is now.
+#[derive(Clone, Serialize, Deserialize)]
+struct Revision {
+    origin: Origin,
+    /// For each quoted sentence that is gone, by its old number, the one that took its place if any did.
+    changed: Vec<(usize, Option<Quote>)>,
+}
+
+pub async fn run(task: Task) -> Route {
+    let state = task.state();
+    let Some(draft) = state.report_draft() else { return Ok(Some(Node::Supervisor)) };
+    let quotes: Vec<&Quote> = state.kept_notes().flat_map(|(_, note)| &note.quotes).collect();
+    let cited = state.origins.values().filter(|origin| quotes.iter().any(|quote| quote.source == origin.id));
+    let origins: Vec<&Origin> =
+        cited.filter(|origin| task.context().services.sources.contains_key(&origin.kind)).collect();
+    let reads = origins.iter().enumerate().map(|(index, origin)| task.call(index, revision(&task, origin, &quotes)));
+
+    let mut refresh = Refresh::default();
+    let mut revisions = BTreeMap::new();
+    for (origin, read) in origins.iter().zip(join_all(reads).await) {
+        match read {
+            Ok(revision) => drop(revisions.insert(&origin.id, revision)),
+            Err(error) if error.kind == SourceFault::Offline => return Err(Halt::pause(Pause::Source(error))),
+            Err(error) => refresh.failures.push(format!("{}: {error}", origin.title)),
+        }
+    }
+    refresh.sources_read = revisions.len();
+
+    let (mut stale, mut notes, mut successors) = (Vec::new(), Vec::new(), BTreeMap::new());
+    for (number, note) in state.kept_notes() {
+        let change = |quote: &Quote| revisions.get(&quote.source)?.changed.iter().find(|(old, _)| *old == quote.number);
+        if note.quotes.iter().any(|quote| change(quote).is_some()) {
+            stale.push(number);
+            let now = note.quotes.iter().filter_map(|quote| change(quote).map_or(Some(quote), |(_, new)| new.as_ref()));
+            let mut new = Note { thread: note.thread, ..Note::of_quotes(now.cloned().collect()) };
+            if state.job == Job::CheckText {
+                new.text.clone_from(&note.text);
+            }
+            if !new.quotes.is_empty() {
+                notes.push(new);
+                successors.insert(number, (state.notes.len() + notes.len()) as u32);
+            }
+        }
+    }
+
+    let (markdown, scope) = (draft.markdown(), Scope::of(state, draft));
+    let mut edits = Vec::new();
+    for claim in report::claims(&report::parse(&markdown)) {
+        let cited = scope.cited(claim);
+        if cited.iter().any(|note| stale.contains(note)) {
+            refresh.sentences.push(claim.text.clone());
+            let new: Vec<u32> = cited.iter().filter_map(|note| successors.get(note)).copied().collect();
+            edits.extend((state.job == Job::Research).then(|| cite(&markdown, claim, &new)));
+        }
+    }
+    let is_changed = !refresh.sentences.is_empty();
+    let origins =
+        revisions.into_values().filter(|revision| !revision.changed.is_empty()).map(|revision| revision.origin);
+    task.emit("changes", Update::Refreshed(refresh, stale.clone(), notes, origins.collect()));
+    if is_changed && draft.author == DraftAuthor::Quotes {
+        task.emit("draft", Update::Ordered(Order::Report));
+    } else if is_changed {
+        let mut chart = draft.chart.clone();
+        chart.take_if(|chart| chart.points.iter().any(|point| stale.contains(&point.note)));
+        let refreshed = Draft {
+            label: "Refreshed".to_owned(),
+            parts: vec![splice(&markdown, edits)],
+            notes: draft
+                .notes
+                .iter()
+                .filter(|note| !stale.contains(note))
+                .chain(successors.values())
+                .copied()
+                .collect(),
+            chart,
+            written: task.context().ports.clock.now(),
+            stage: Stage::Written,
+            ..draft.clone()
+        };
+        task.emit("draft", Update::Drafted(refreshed));
+    }
+    Ok(Some(Node::Supervisor))
+}
+
+async fn revision(task: &Task, origin: &Origin, quotes: &[&Quote]) -> Result<Revision, SourceError> {
+    let missing =
+        || SourceError { kind: SourceFault::Missing, message: "Its source is not set up in this tab.".to_owned() };
+    let source = task.context().services.sources.get(&origin.kind).ok_or_else(missing)?;
+    let document = source.read(&origin.locator, Freshness::Newest).await?;
+    let present: BTreeSet<&str> = document.sentences.iter().map(|sentence| sentence.text.as_str()).collect();
+    let mut changed = Vec::new();
+    for quote in quotes.iter().filter(|quote| quote.source == origin.id && !present.contains(quote.text.as_str())) {
+        changed.push((quote.number, successor(task, &document, quote).await));
+    }
+    Ok(Revision { origin: document.origin.clone(), changed })
+}
+
+async fn successor(task: &Task, document: &std::rc::Rc<Document>, old: &Quote) -> Option<Quote> {
+    let want = Want { question: &old.text, terms: "", budget: 1_200, table_budget: 0, skip: &BTreeSet::new() };
+    let passages =
+        choose_passages(std::slice::from_ref(document), &want, &|| task.context().ports.clock.breathe()).await;
+    let candidates: Vec<Quote> = passages.iter().flat_map(|passage| passage.quotes()).collect();
+    let ranked = best_matches(&old.text, &candidates.iter().map(|quote| quote.text.as_str()).collect::<Vec<_>>());
+    ranked.first().filter(|(_, share)| *share >= 0.4).and_then(|(index, _)| candidates.get(*index)).cloned()
+}

@@ -1,0 +1,212 @@
+//! Takes notes on a thread's passages, and decides whether to read on.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    Coverage, Halt, Job, Lead, Node, Note, NoteAuthor, Outcome, Route, State, Task, Thread, Update,
+    ask::Ask,
+    limits,
+    pointers::{self, Shown},
+    prompt::{Prompt, clipped},
+};
+use crate::{
+    evidence::{Quote, keywords, terms},
+    model::{Schema, read_items, read_json},
+    sources::Freshness,
+};
+
+pub const REPLY_TOKENS: u32 = 900;
+const MOST_NOTES: usize = 12;
+
+#[derive(Default, Deserialize, JsonSchema)]
+struct Reply {
+    notes: Vec<Pointer>,
+    #[serde(default)]
+    answer: String,
+    gap: Option<Gap>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Pointer {
+    text: String,
+    #[serde(default)]
+    from: Vec<i64>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Gap {
+    missing: String,
+    search: String,
+    open: String,
+}
+
+type Findings = (Vec<Note>, Result<Outcome, Lead>);
+
+pub async fn run(task: Task) -> Route {
+    let (state, index) = (task.state(), task.branch_index());
+    let Some(thread) = state.threads.get(index) else { return Ok(None) };
+    let title = |quote: &Quote| state.origins.get(&quote.source).map(|origin| origin.title.clone()).unwrap_or_default();
+    let quotes = thread.passages.iter().flat_map(|passage| passage.quotes());
+    let shown: Vec<Shown> = quotes.map(|quote| Shown { title: title(&quote), quote }).collect();
+
+    let (mut notes, next) = if state.job == Job::CheckText {
+        evidence_for_claims(&thread.question.ask, &shown)
+    } else if shown.is_empty() && !thread.failures.is_empty() {
+        (Vec::new(), Ok(Outcome::default()))
+    } else {
+        match consult(&task, thread, &shown).await? {
+            Some(reply) => interpret(state, index, thread, reply, &shown),
+            None => verbatim(&state.ask(index), &shown),
+        }
+    };
+    notes.iter_mut().for_each(|note| note.thread = Some(index));
+    let route = next.is_err().then_some(Node::Gatherer);
+    record_surroundings(&task, task.state(), &notes).await;
+    task.emit("notes", Update::Noted(index, notes, next));
+    Ok(route)
+}
+
+async fn consult(task: &Task, thread: &Thread, shown: &[Shown]) -> Result<Option<Reply>, Halt> {
+    let (state, index) = (task.state(), task.branch_index());
+    let prompt = |prompt: Prompt| {
+        let mut place = None;
+        let sentences = (1..).zip(shown).flat_map(|(number, Shown { quote, title })| {
+            let is_new = place.replace((&quote.source, &quote.section)) != Some((&quote.source, &quote.section));
+            let heading = is_new.then(|| format!("# {title} {}", quote.section));
+            heading.into_iter().chain([format!("({number}) {}", quote.text)])
+        });
+        let offered: Vec<&str> = thread.offered.iter().map(|page| page.title.as_str()).collect();
+        prompt
+            .field("Question", clipped(&state.question, 600))
+            .field("Sub-question", state.ask(index))
+            .field("Feedback", thread.feedback.as_deref().unwrap_or_default())
+            .language(state)
+            .field("Searched", thread.searched.join("; "))
+            .field("Pages on offer", offered.join("; "))
+            .list("Already noted", state.notes_of(index).map(|(_, note)| format!("- {}", note.text)))
+            .list("Sentences", sentences)
+            .field("Sentences", if shown.is_empty() { "none were found" } else { "" })
+    };
+    // The notes before a break are as good as any.
+    let read = |text: &str| {
+        read_json::<Reply>(text).or_else(|problem| match read_items(text, "notes") {
+            notes if notes.is_empty() => Err(problem),
+            notes => Ok(Reply { notes, ..Reply::default() }),
+        })
+    };
+    let ask = Ask::new(Node::Researcher, include_str!("prompts/researcher.txt"), REPLY_TOKENS, &prompt);
+    ask.json_as(&task.child("call"), Schema::of::<Reply>("notes"), &read).await
+}
+
+fn interpret(state: &State, index: usize, thread: &Thread, reply: Reply, shown: &[Shown]) -> Findings {
+    let mut notes: Vec<Note> = Vec::new();
+    for pointer in reply.notes.iter().take(MOST_NOTES) {
+        let text = clipped(&pointer.text, 600);
+        let quotes = pointers::locate(&text, &pointer.from, shown);
+        let known = state.notes.iter().filter(|note| note.thread == Some(index)).chain(&notes);
+        if !quotes.is_empty() && !known.into_iter().any(|note| note.text == text) {
+            let cites = |passage: &&crate::evidence::Passage| passage.quotes().any(|quote| quotes.contains(&quote));
+            let table = thread.passages.iter().filter(cites).find_map(|passage| passage.table);
+            notes.push(Note { text, quotes, table, ..Note::default() });
+        }
+    }
+    let gap = reply.gap.filter(|gap| !gap.missing.trim().is_empty() || notes.is_empty());
+    if let Some(lead) = gap.as_ref().and_then(|gap| lead(thread, gap)) {
+        return (notes, Err(lead));
+    }
+    let first = notes.first().or_else(|| state.notes_of(index).next().map(|(_, note)| note));
+    let coverage = match (first, &gap) {
+        (None, _) => Coverage::Unanswered,
+        (Some(_), Some(_)) => Coverage::Partly,
+        (Some(_), None) => Coverage::Answered,
+    };
+    let answer = match clipped(&reply.answer, 80) {
+        answer if answer.is_empty() || first.is_none() => {
+            first.map(|note| clipped(&keywords(&note.text), 80)).unwrap_or_default()
+        }
+        answer => answer,
+    };
+    let missing = gap.map(|gap| clipped(&gap.missing, 300)).unwrap_or_default();
+    (notes, Ok(Outcome { coverage, answer, missing, failure: String::new() }))
+}
+
+/// A page on offer, or a search that has not been made.
+fn lead(thread: &Thread, gap: &Gap) -> Option<Lead> {
+    let page = thread.offered.iter().find(|page| page.title.eq_ignore_ascii_case(gap.open.trim())).cloned();
+    let words = [&gap.search, &gap.open].into_iter().find(|words| !words.trim().is_empty())?;
+    let words = page.as_ref().map_or_else(|| clipped(words, 200), |page| page.title.clone());
+    let is_new = page.is_some() || !thread.searched.iter().any(|searched| same_search(searched, &words));
+    (is_new && thread.readings < limits::READINGS).then_some(Lead {
+        terms: words,
+        page,
+        private: thread.question.lead.private,
+    })
+}
+
+pub fn same_search(one: &str, other: &str) -> bool {
+    let words = |search: &str| terms(search).into_iter().collect::<std::collections::BTreeSet<_>>();
+    words(one) == words(other)
+}
+
+/// With no model's notes to go by, the best-matching sentences are the notes.
+fn verbatim(ask: &str, shown: &[Shown]) -> Findings {
+    let ranked = pointers::closest(ask, shown, 0.25);
+    let mut notes: Vec<Note> = Vec::new();
+    for (index, _) in ranked.iter().take(5) {
+        let mut quotes = pointers::quotes(&[*index], shown);
+        quotes.retain(|quote| !notes.iter().any(|note| note.quotes.contains(quote)));
+        notes.extend((!quotes.is_empty()).then(|| Note::of_quotes(quotes)));
+    }
+    let coverage = match ranked.first() {
+        None => Coverage::Unanswered,
+        Some((_, score)) if *score < 0.5 => Coverage::Partly,
+        Some(_) => Coverage::Answered,
+    };
+    let answer = notes.first().map(|note| clipped(&keywords(&note.text), 80)).unwrap_or_default();
+    (notes, Ok(Outcome { coverage, answer, ..Outcome::default() }))
+}
+
+/// For a pasted text, each claim becomes a note whose quotes are its closest sentences.
+fn evidence_for_claims(claims: &str, shown: &[Shown]) -> Findings {
+    let note = |claim: &str| {
+        let closest: Vec<usize> =
+            pointers::closest(claim, shown, 0.25).into_iter().take(3).map(|(index, _)| index).collect();
+        let quotes = pointers::quotes(&closest, shown);
+        (!quotes.is_empty()).then(|| Note {
+            text: claim.to_owned(),
+            quotes,
+            author: NoteAuthor::Ranker,
+            ..Note::default()
+        })
+    };
+    let notes: Vec<Note> = claims.lines().filter_map(note).collect();
+    let coverage = if notes.len() == claims.lines().count() { Coverage::Answered } else { Coverage::Unanswered };
+    (notes, Ok(Outcome { coverage, ..Outcome::default() }))
+}
+
+impl Note {
+    pub(super) fn of_quotes(quotes: Vec<Quote>) -> Self {
+        let text = quotes.iter().map(|quote| quote.text.as_str()).collect::<Vec<_>>().join(" ");
+        Self { text, quotes, author: NoteAuthor::Ranker, ..Self::default() }
+    }
+}
+
+/// Copies each quote's context into the run, which must outlive the page cache.
+async fn record_surroundings(task: &Task, state: &State, notes: &[Note]) {
+    let mut found = Vec::new();
+    for origin in state.origins.values() {
+        let mut quotes =
+            notes.iter().flat_map(|note| &note.quotes).filter(|quote| quote.source == origin.id).peekable();
+        if let Some(source) = task.context().services.sources.get(&origin.kind).filter(|_| quotes.peek().is_some())
+            && let Ok(document) = source.read(&origin.locator, Freshness::Stored).await
+            && document.origin.id == origin.id
+        {
+            found.extend(quotes.map(|quote| (origin.id.clone(), quote.number, document.surroundings(quote.number))));
+        }
+    }
+    if !found.is_empty() {
+        task.emit("context", Update::Surrounded(found));
+    }
+}

@@ -1,0 +1,202 @@
+//! Chooses the next step: by rule where the plan and the notes settle it, and otherwise by asking the model.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    Coverage, Decision, Depth, DraftAuthor, Gates, Halt, Job, Lead, Node, Order, Route, Stage, State, SubQuestion,
+    Task, Update,
+    ask::Ask,
+    limits, planner,
+    prompt::{Prompt, clipped},
+    researcher::same_search,
+};
+
+#[derive(Deserialize, JsonSchema)]
+struct Reply {
+    next: String,
+    #[serde(default)]
+    reason: String,
+    #[serde(default)]
+    gaps: Vec<Gap>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Gap {
+    ask: String,
+    #[serde(default)]
+    search: String,
+}
+
+pub async fn run(task: Task) -> Route {
+    let mut state = task.state().clone();
+    if state.rejected {
+        return Ok(None);
+    }
+    let mut updates = if has_choice(&state) { consult(&task).await? } else { Vec::new() };
+    updates.iter().for_each(|update| state.apply(update.clone()));
+    if let Some(why) = reason_to_close(&state) {
+        updates.push(Update::ResearchClosed(why.to_owned()));
+        state.apply(Update::ResearchClosed(why.to_owned()));
+    }
+    let (next, reason) = rule(&state);
+    if !updates.iter().any(|update| matches!(update, Update::Decided(decision) if decision.next == next)) {
+        updates.push(Update::Decided(Decision { next, reason: reason.to_owned(), consulted: None }));
+    }
+    updates.into_iter().enumerate().for_each(|(index, update)| task.emit(index, update));
+    Ok(Some(next))
+}
+
+fn rule(state: &State) -> (Node, &'static str) {
+    let gates = state.options.gates;
+    let is_research = state.job == Job::Research;
+    let Some(plan) = &state.plan else { return (Node::Planner, "There is no plan yet.") };
+    if is_research && !state.plan_approved && !plan.clarify.is_empty() {
+        return (Node::PlanGate, "The question could mean different things.");
+    }
+    if is_research && !state.plan_approved && gates.plan && state.drafts.is_empty() {
+        return (Node::PlanGate, "You asked to see the plan first.");
+    }
+    if !state.queued_threads().is_empty() {
+        return if state.rounds() > state.rounds_allowed() {
+            (Node::RoundsGate, "The research has used up its rounds, and gaps remain.")
+        } else {
+            (Node::Research, "Some sub-questions are still open.")
+        };
+    }
+    if state.order.is_some() {
+        let has_model = state.options.models.is_some() && !state.wrapping_up;
+        let has_notes = state.kept_notes().next().is_some();
+        let searched = state.current_threads().next().is_some();
+        return if is_research && !has_notes && (searched || !state.wants_code || !has_model) {
+            (Node::ResearchGate, "There is no evidence to write from.")
+        } else if is_research && has_notes && gates.research && !state.reviewed && !state.threads.is_empty() {
+            (Node::ResearchGate, "The research is in, and waits for your review.")
+        } else if state.wants_code && has_model {
+            (Node::Coder, "The question calls for code.")
+        } else if state.wants_analysis && has_model {
+            (Node::Analyst, "There are figures to compare.")
+        } else {
+            (Node::Writer, "The notes are ready to be written up.")
+        };
+    }
+    let draft = state.drafts.last();
+    let wants_critic = state.critic.requested
+        || (is_research
+            && (state.options.critic || state.options.depth == Depth::Deep)
+            && draft.is_some_and(|draft| matches!(draft.author, DraftAuthor::Model(_)) && !state.draft_approved));
+    if draft.is_some_and(|draft| draft.stage != Stage::Checked) {
+        (Node::Checker, "The text has changed, so its new sentences need checking.")
+    } else if wants_critic && !state.critic.done {
+        (Node::Critic, "The checked draft goes to the critic.")
+    } else if is_research && gates.draft && !state.draft_approved {
+        (Node::DraftGate, "You asked to see the draft.")
+    } else {
+        (Node::Ready, "The report is written and checked.")
+    }
+}
+
+fn reason_to_close(state: &State) -> Option<&'static str> {
+    if state.queued_threads().is_empty() {
+        None
+    } else if state.wrapping_up {
+        Some("The run reached its cap before this was researched.")
+    } else {
+        let is_over = state.rounds() > state.rounds_allowed() && state.options.gates == Gates::HANDS_OFF;
+        is_over.then_some("The research reached its limit of rounds.")
+    }
+}
+
+fn has_choice(state: &State) -> bool {
+    let is_settled =
+        !matches!(rule(state).0, Node::Planner | Node::PlanGate | Node::Research | Node::RoundsGate | Node::Checker);
+    let has_gaps = state.current_threads().any(|(index, _)| state.coverage(index) != Some(Coverage::Answered));
+    let may_go_on = match state.options.depth {
+        Depth::Deep => true,
+        // With the review form on, the person sees the gaps and decides.
+        Depth::Standard => has_gaps && state.rounds() == 1 && !state.options.gates.research,
+        Depth::Quick => false,
+    };
+    let is_open = may_go_on && !state.enough && state.drafts.is_empty() && state.kept_notes().next().is_some();
+    let has_model = state.options.models.is_some() && !state.wrapping_up && state.job == Job::Research;
+    has_model && is_settled && (is_open || state.guidance_read < state.guidance.len())
+}
+
+async fn consult(task: &Task) -> Result<Vec<Update>, Halt> {
+    let state = task.state();
+    let guidance = state.guidance.get(state.guidance_read..).unwrap_or_default().join(" ");
+    let choices = [
+        ("research", Node::Research, state.threads.len() < limits::THREADS),
+        ("coder", Node::Coder, state.programs.is_empty() || !guidance.is_empty()),
+        ("analyst", Node::Analyst, state.analysis.is_none() || !guidance.is_empty()),
+        ("writer", Node::Writer, true),
+    ];
+    let legal = || choices.iter().filter(|(.., is_legal)| *is_legal);
+    let prompt = |prompt: Prompt| {
+        let names: Vec<&str> = legal().map(|(name, ..)| *name).collect();
+        progress(prompt.request(state).language(state).field("Choices", names.join(", ")), state)
+            .notes(state.kept_notes())
+    };
+    let ask = Ask::new(Node::Supervisor, include_str!("prompts/supervisor.txt"), 600, &prompt);
+    let chosen = ask.json::<Reply>(&task.child("call"), "decision").await?.and_then(|reply| {
+        let (_, next, _) = legal().find(|(name, ..)| reply.next.trim().eq_ignore_ascii_case(name))?;
+        let asked = if *next == Node::Research { follow_ups(state, &reply.gaps, &reply.reason) } else { Vec::new() };
+        (*next != Node::Research || !asked.is_empty()).then(|| (*next, clipped(&reply.reason, 300), asked))
+    });
+    let fallback =
+        || (Node::Writer, "The model named no usable next step, so the research ends here.".to_owned(), Vec::new());
+    let (next, reason, mut updates) = chosen.unwrap_or_else(fallback);
+    updates.push(Update::Decided(Decision { next, reason, consulted: Some(state.guidance.len()) }));
+    if state.order.is_none() {
+        updates.push(Update::Ordered(if next == Node::Analyst { Order::Report } else { Order::Revise(guidance) }));
+    }
+    Ok(updates)
+}
+
+/// What has been asked and searched so far, and how it went.
+pub fn progress(prompt: Prompt, state: &State) -> Prompt {
+    let lines = state.current_threads().map(|(index, thread)| {
+        let missing = thread.outcome.as_ref().map_or("", |outcome| &outcome.missing);
+        let coverage = state.coverage(index).unwrap_or_default();
+        format!("- {} {coverage:?}. {missing} Searched: {}", state.ask(index), thread.searched.join("; "))
+    });
+    let offered: Vec<&str> = unread_offers(state).take(20).map(|page| page.title.as_str()).collect();
+    prompt
+        .field("Rounds so far", state.rounds())
+        .field("Most gaps", state.options.most_sub_questions())
+        .field("Pages on offer", offered.join("; "))
+        .list("Sub-questions", lines)
+}
+
+fn unread_offers(state: &State) -> impl Iterator<Item = &super::Page> {
+    let offers = state.threads.iter().rev().flat_map(|thread| &thread.offered);
+    offers.filter(|page| !state.origins.values().any(|origin| origin.title == page.title))
+}
+
+/// A new round's sub-questions, less any that would repeat a search.
+pub fn follow_ups(state: &State, gaps: &[Gap], why: &str) -> Vec<Update> {
+    let mut searched: Vec<String> = state.threads.iter().flat_map(|thread| thread.searched.clone()).collect();
+    let first = state.current_threads().next().map(|(_, thread)| &thread.question);
+    let mut asked = Vec::new();
+    for gap in gaps {
+        let plain = planner::plain_sub_question(state, &clipped(&gap.ask, 300));
+        let terms = if gap.search.trim().is_empty() { plain.lead.terms.clone() } else { clipped(&gap.search, 200) };
+        let index = state.threads.len() + asked.len();
+        let is_full = asked.len() >= state.options.most_sub_questions() || index >= limits::THREADS;
+        if is_full || plain.ask.is_empty() || searched.iter().any(|earlier| same_search(earlier, &terms)) {
+            continue;
+        }
+        searched.push(terms.clone());
+        let page = unread_offers(state).find(|page| page.title.eq_ignore_ascii_case(&terms)).cloned();
+        let question = SubQuestion {
+            why: clipped(why, 200),
+            lead: Lead { terms, page, private: state.holds_private_text() },
+            round: state.rounds() + 1,
+            language: first.map_or(plain.language.clone(), |first| first.language.clone()),
+            since_year: first.and_then(|first| first.since_year),
+            ..plain
+        };
+        asked.push(Update::Asked(index, question));
+    }
+    asked
+}

@@ -1,0 +1,274 @@
+//! Writes the report: its parts side by side, each paragraph going to the checker as it ends.
+
+use std::{cell::RefCell, collections::BTreeSet};
+
+use futures::{StreamExt, channel::mpsc::unbounded, future::join, stream};
+
+use super::{
+    Draft, DraftAuthor, Halt, Job, Node, Note, NoteAuthor, Order, Route, State, Task, Update,
+    ask::{Ask, is_frugal},
+    checker::splice,
+    judge::{self, Scope},
+    outline::{Part, outline, says_the_same, unmet},
+    prompt::{Prompt, clipped},
+};
+use crate::{
+    evidence::split_sentences,
+    graph::fan_out,
+    report::{self, Block, Claim},
+};
+
+const UNMET: &str = "Unmet:";
+
+pub async fn run(task: Task) -> Route {
+    let state = task.state();
+    let order = state.order.clone().unwrap_or(Order::Report);
+    let draft = blank_draft(&task, &order);
+    let written = if state.job == Job::CheckText && order == Order::Report {
+        None
+    } else {
+        write_parts(&task, &order, &draft).await?
+    };
+    let (text, unmet) = written.unwrap_or_else(|| without_model(&task, &order, draft));
+    task.emit("text", Update::Written(text, unmet));
+    Ok(Some(Node::Checker))
+}
+
+fn blank_draft(task: &Task, order: &Order) -> Draft {
+    let state = task.state();
+    let model = task.latest().options.models.as_ref().map(|models| models.of(Node::Writer).id.clone());
+    let is_research = state.job == Job::Research;
+    Draft {
+        label: match order {
+            Order::Report => "Report".to_owned(),
+            Order::Revise(request) => format!("Revised: {}", clipped(request, 80)),
+            Order::StudyNotes => "Study notes".to_owned(),
+        },
+        title: if is_research { state.question.clone() } else { "Your text, checked".to_owned() },
+        author: model.map_or(DraftAuthor::Quotes, DraftAuthor::Model),
+        is_study_notes: *order == Order::StudyNotes,
+        notes: state.kept_notes().map(|(number, _)| number).collect(),
+        chart: state
+            .analysis
+            .as_ref()
+            .and_then(|analysis| analysis.chart.clone())
+            .filter(|_| *order != Order::StudyNotes),
+        unmet: if is_research { unmet(state) } else { failures(state) },
+        language: state.language(),
+        written: task.context().ports.clock.now(),
+        ..Draft::default()
+    }
+}
+
+fn failures(state: &State) -> Vec<String> {
+    let messages = state.threads.iter().flat_map(|thread| &thread.failures).map(|failure| failure.message.clone());
+    messages.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// The text and what it leaves unmet, or `None` if no model wrote any of it.
+async fn write_parts(task: &Task, order: &Order, draft: &Draft) -> Result<Option<(String, Vec<String>)>, Halt> {
+    let state = task.state();
+    if draft.author == DraftAuthor::Quotes {
+        return Ok(None);
+    }
+    let frugal = is_frugal(task, Node::Writer).await?;
+    let parts = &outline(state, order, frugal);
+    task.emit("begin", Update::Drafted(Draft { parts: vec![String::new(); parts.len()], ..draft.clone() }));
+
+    let scope = &Scope::of(state, draft);
+    let (sender, paragraphs) = unbounded();
+    let sent = &RefCell::new(BTreeSet::new());
+    let writing = async move {
+        let check = &|claims: Vec<Claim>| {
+            if !frugal && sent.borrow_mut().insert(scope.batch_key(&claims)) {
+                sender.unbounded_send(claims).ok();
+            }
+        };
+        let write = |(index, part)| write_part(task, index, part, parts, order, check);
+        fan_out(stream::iter(parts.iter().enumerate()).map(write), parts.len()).await
+    };
+    let checking = fan_out(paragraphs.map(|claims| judge::check(task, scope, claims)), state.options.concurrency);
+    let (written, checked) = join(writing, checking).await;
+    let written = written?;
+    checked?;
+
+    let mut unmet: Vec<String> = Vec::new();
+    let mut texts = Vec::new();
+    for (part, written) in parts.iter().zip(written) {
+        let (text, more) =
+            written.unwrap_or_else(|| (String::new(), vec![format!("Not written, at the cap: {}", part.brief)]));
+        texts.extend((!text.is_empty()).then_some(text));
+        unmet.extend(more);
+    }
+    if texts.is_empty() {
+        return Ok(None);
+    }
+    if *order == Order::Report {
+        add_exhibits(state, &mut texts);
+    }
+    let mut seen = draft.unmet.clone();
+    unmet.retain(|text| {
+        !seen.iter().any(|known| says_the_same(known, text)) && {
+            seen.push(text.clone());
+            true
+        }
+    });
+    Ok(Some((without_repeats(&texts), unmet)))
+}
+
+async fn write_part(
+    task: &Task,
+    index: usize,
+    part: &Part,
+    outline: &[Part],
+    order: &Order,
+    check: &dyn Fn(Vec<Claim>),
+) -> Result<Option<(String, Vec<String>)>, Halt> {
+    let task = task.child("part").child(index);
+    let (shown, logged) = (task.child("shown"), RefCell::new(String::new()));
+    let show = |text: &str, is_whole: bool| {
+        let mut logged = logged.borrow_mut();
+        if !text.starts_with(logged.as_str()) {
+            logged.clear();
+        }
+        let paragraphs = text.rsplit_once("\n\n").map_or("", |(paragraphs, _)| paragraphs);
+        if let Some(new) = paragraphs.get(logged.len()..).filter(|new| !new.is_empty() && !is_whole) {
+            shown.append(Update::Streamed(index, logged.len(), new.to_owned()));
+            logged.push_str(new);
+            batches(paragraphs, false).for_each(check);
+        }
+        shown.preview(Update::Streamed(index, logged.len(), text.get(logged.len()..).unwrap_or_default().to_owned()));
+    };
+    let prompt = |prompt: Prompt| part.prompt(prompt, task.state(), outline, order);
+    let ask = Ask {
+        on_text: &|text| show(&split_unmet(text).0, false),
+        is_usable: &|text| text.contains(UNMET) || !report::claims(&report::parse(text)).is_empty(),
+        ..Ask::new(Node::Writer, include_str!("prompts/writer.txt"), (part.words * 3 + 300) as u32, &prompt)
+    };
+    let Some(reply) = ask.text(&task).await? else { return Ok(None) };
+    let (mut text, mut unmet) = split_unmet(&reply.text);
+    if reply.cut_off {
+        if let [_, .., last] = report::claims(&report::parse(&text)).as_slice() {
+            text.truncate(text.floor_char_boundary(last.range.start));
+        }
+        unmet.push("The model ran out of room, so the text ends early.".to_owned());
+    }
+    show(&text, true);
+    batches(&text, true).for_each(check);
+    Ok(Some((text, unmet)))
+}
+
+/// The claims of each block. They depend on the text alone, so a resumed run asks for the same checks.
+fn batches(text: &str, is_whole: bool) -> impl Iterator<Item = Vec<Claim>> {
+    let mut blocks = report::parse(text);
+    blocks.pop_if(|last| !is_whole && matches!(last, Block::List { .. }));
+    let claims = |block: Block| report::claims(&[block]).into_iter().cloned().collect::<Vec<_>>();
+    blocks.into_iter().map(claims).filter(|claims| !claims.is_empty())
+}
+
+/// Takes out the writer's "Unmet:" lines, which go to the top of the report, and a fence around the whole.
+fn split_unmet(reply: &str) -> (String, Vec<String>) {
+    let reply = reply.trim_start();
+    let fenced = reply.strip_prefix("```markdown").or_else(|| reply.strip_prefix("```md"));
+    let (mut text, mut unmet) = (String::new(), Vec::new());
+    for line in fenced.map_or(reply, |inner| inner.trim_end().trim_end_matches('`')).split_inclusive('\n') {
+        match line
+            .trim_start_matches(['*', '-', ' '])
+            .strip_prefix(UNMET)
+            .map(|rest| clipped(rest.trim_matches('*'), 300))
+        {
+            Some(rest)
+                if matches!(rest.trim_end_matches('.').to_lowercase().as_str(), "" | "none" | "n/a" | "nothing") => {}
+            Some(rest) => unmet.push(rest),
+            None => text.push_str(line),
+        }
+    }
+    (text, unmet)
+}
+
+/// The analysis goes after the opening; a program that is itself the answer goes at the end.
+fn add_exhibits(state: &State, texts: &mut Vec<String>) {
+    if let Some(analysis) = &state.analysis {
+        texts.insert(1, analysis.text.clone());
+    }
+    for workings in state.kept_notes().filter_map(|(_, note)| note.workings.as_ref()) {
+        if workings.inputs.is_empty() {
+            let fence = "`".repeat(3 + workings.code.matches('`').count());
+            texts.push(format!("{fence}javascript\n{}\n{fence}", workings.code.trim()));
+        }
+    }
+}
+
+/// Joins the parts, less each sentence that an earlier part has already said.
+fn without_repeats(parts: &[String]) -> String {
+    let mut said: Vec<Claim> = Vec::new();
+    let mut kept = Vec::new();
+    for part in parts {
+        let blocks = report::parse(part);
+        let prose =
+            blocks.iter().filter_map(|block| if let Block::Paragraph(claims) = block { Some(claims) } else { None });
+        let prose: Vec<&Claim> = prose.flatten().collect();
+        let is_repeat = |claim: &&&Claim| {
+            said.iter().any(|known| known.notes == claim.notes && says_the_same(&known.text, &claim.text))
+        };
+        let repeats: Vec<_> =
+            prose.iter().filter(is_repeat).map(|claim| (claim.range.clone(), String::new())).collect();
+        if repeats.is_empty() || repeats.len() < report::claims(&blocks).len() {
+            kept.push(splice(part, repeats).trim().to_owned());
+        }
+        said.extend(prose.into_iter().cloned());
+    }
+    kept.join("\n\n")
+}
+
+/// The person's own text, the last draft if a change cannot be paid for, or else the quotes themselves.
+fn without_model(task: &Task, order: &Order, draft: Draft) -> (String, Vec<String>) {
+    let state = task.state();
+    let at_cap = |text: &str| (draft.author != DraftAuthor::Quotes).then(|| text.to_owned()).into_iter().collect();
+    let (author, text, unmet) = match (state.job, state.report_draft().filter(|_| *order != Order::Report)) {
+        (_, Some(last)) => {
+            (last.author.clone(), last.markdown(), at_cap("The run reached its cap before this change was made."))
+        }
+        (Job::CheckText, None) => (DraftAuthor::Person, state.question.clone(), Vec::new()),
+        (Job::Research, None) => {
+            (DraftAuthor::Quotes, quotations(state), at_cap("No model wrote this up, so it holds the quotes alone."))
+        }
+    };
+    if task.emitted("begin").is_some() {
+        task.emit("by", Update::Reauthored(author));
+    } else {
+        task.emit("begin", Update::Drafted(Draft { author, ..draft }));
+    }
+    (text, unmet)
+}
+
+fn quotations(state: &State) -> String {
+    let mut quoted = BTreeSet::new();
+    let mut blocks = Vec::new();
+    let threads = (0..state.threads.len()).map(Some).chain([None]);
+    for thread in threads {
+        let notes = state.kept_notes().filter(|(_, note)| note.thread == thread);
+        let new = notes.filter(|(_, note)| quoted.insert(own_words(note).join(" ")));
+        let quotes: Vec<String> = new.map(|(number, note)| quotation(number, note)).collect();
+        if let Some(thread) = thread.filter(|_| state.threads.len() > 1 && !quotes.is_empty()) {
+            blocks.push(format!("## {}", report::escape(&state.ask(thread))));
+        }
+        blocks.extend(quotes);
+    }
+    blocks.join("\n\n")
+}
+
+fn own_words(note: &Note) -> Vec<&str> {
+    match note.author {
+        NoteAuthor::Person => vec![&note.text],
+        _ => note.quotes.iter().map(|quote| quote.text.as_str()).collect(),
+    }
+}
+
+fn quotation(number: u32, note: &Note) -> String {
+    let sentences = own_words(note)
+        .into_iter()
+        .flat_map(|text| split_sentences(text).into_iter().filter_map(|range| text.get(range)));
+    let lines: Vec<String> = sentences.map(|sentence| format!("> {} [{number}]", report::escape(sentence))).collect();
+    lines.join("\n>\n")
+}
