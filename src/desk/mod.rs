@@ -1,3 +1,16 @@
 //! The runs and settings that a person keeps.
 
+mod history;
+mod open_run;
+mod redaction;
+mod runs;
 pub mod settings;
+mod status;
+pub mod trace;
+mod transfer;
+
+pub use history::{Phase, Summary};
+pub use open_run::OpenRun;
+pub use runs::{Brief, Desk, Host};
+pub use status::Status;
+pub use transfer::{Export, Imported, MAX_IMPORT_BYTES};

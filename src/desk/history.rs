@@ -1,0 +1,248 @@
+//! The list of runs. It reads a small index, so that no run's log is opened to show or search it.
+
+use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Desk, OpenRun, Status, runs::lock_name};
+use crate::{
+    agents::{Job, Research, State},
+    evidence::best_matches,
+    graph::{Journal, Log},
+    ports::{Millis, Write},
+};
+
+pub(super) const ACTIVE: &str = "active/";
+const SUMMARY: &str = "summary/";
+const TEXT: &str = "text/";
+/// What the person says of a run, apart from its summary so that its driver never overwrites it.
+pub(super) const TITLE: &str = "title/";
+pub(super) const PINNED: &str = "pinned/";
+const TRASH: &str = "trash/";
+
+/// How long a deleted run can be brought back.
+const UNDO: Millis = 60_000;
+const TITLE_CHARS: usize = 200;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Summary {
+    #[serde(skip)]
+    pub id: String,
+    /// The question, unless the person has renamed the run.
+    pub title: String,
+    pub job: Job,
+    pub phase: Phase,
+    pub started: Millis,
+    pub updated: Millis,
+    #[serde(skip)]
+    pub pinned: bool,
+    /// It holds text from the person's documents.
+    pub private: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Working,
+    Waiting,
+    Finished,
+    Rejected,
+    Stopped,
+    Paused,
+    /// Damaged, or from a newer release. It can still be exported.
+    #[default]
+    Unreadable,
+}
+
+impl Summary {
+    fn of(id: &str, log: &Log<Research>, state: &State, status: &Status) -> Self {
+        Self {
+            id: id.to_owned(),
+            title: state.question.chars().take(TITLE_CHARS * 2).collect(),
+            job: state.job,
+            phase: match status {
+                Status::Working | Status::Elsewhere => Phase::Working,
+                Status::Waiting => Phase::Waiting,
+                Status::Finished => Phase::Finished,
+                Status::Rejected => Phase::Rejected,
+                Status::Stopped => Phase::Stopped,
+                Status::Paused(_) | Status::Held(_) => Phase::Paused,
+            },
+            started: log.entries().first().map_or(0, |entry| entry.0),
+            updated: log.entries().last().map_or(0, |entry| entry.0),
+            pinned: false,
+            private: state.holds_private_text(),
+        }
+    }
+
+    pub(super) fn unreadable(id: &str) -> Self {
+        Self { id: id.to_owned(), title: "A run that cannot be read".to_owned(), ..Self::default() }
+    }
+
+    pub(super) fn write(&self) -> Write {
+        Write::Put(format!("{SUMMARY}{}", self.id), serde_json::to_string(self).unwrap_or_default())
+    }
+}
+
+impl OpenRun {
+    fn summary(&self) -> Summary {
+        Summary::of(self.id(), &self.log(), &self.state(), &self.status())
+    }
+}
+
+fn searchable_text(state: &State) -> String {
+    let report = state.report_draft().map(|draft| draft.markdown());
+    let notes = state.notes.iter().map(|note| note.text.as_str());
+    let titles = state.origins.values().map(|origin| origin.title.as_str());
+    let texts = [state.question.as_str()].into_iter().chain(report.as_deref()).chain(notes).chain(titles);
+    texts.collect::<Vec<_>>().join("\n").to_lowercase()
+}
+
+impl Desk {
+    pub(super) async fn index(&self, run: &OpenRun) {
+        let (id, status) = (run.id(), Status::of(&run.log()));
+        let active = format!("{ACTIVE}{id}");
+        let batch = vec![
+            run.summary().write(),
+            Write::Put(format!("{TEXT}{id}"), searchable_text(&run.state())),
+            if status == Status::Working || status.is_offline() {
+                Write::Put(active, String::new())
+            } else {
+                Write::Delete(active)
+            },
+        ];
+        self.0.ports.durable.write(batch).await.ok();
+    }
+
+    /// The values under a prefix, by run.
+    pub(super) async fn by_run(&self, prefix: &str) -> BTreeMap<String, String> {
+        let records = self.0.ports.durable.scan(prefix).await.unwrap_or_default();
+        records.into_iter().filter_map(|(key, value)| Some((key.strip_prefix(prefix)?.to_owned(), value))).collect()
+    }
+
+    /// Pinned runs first, then the newest.
+    pub async fn history(&self) -> Vec<Summary> {
+        let read = |(id, json): (String, String)| {
+            let summary = serde_json::from_str(&json)
+                .map_or_else(|_| Summary::unreadable(&id), |read| Summary { id: id.clone(), ..read });
+            (id, summary)
+        };
+        let mut runs: BTreeMap<String, Summary> = self.by_run(SUMMARY).await.into_iter().map(read).collect();
+        // The index may lag a crash, or be out of reach.
+        for id in Journal::local_ids(self.0.ports.local.as_ref()) {
+            if let Entry::Vacant(place) = runs.entry(id.clone()) {
+                place.insert(self.load(&id).await.map_or_else(|_| Summary::unreadable(&id), |run| run.summary()));
+            }
+        }
+        runs.extend(
+            self.open_runs()
+                .iter()
+                .filter(|run| run.is_driving() || self.0.unsaved.borrow().contains_key(run.id()))
+                .map(|run| (run.id().to_owned(), run.summary())),
+        );
+        let (titles, pinned, trash) = futures::join!(self.by_run(TITLE), self.by_run(PINNED), self.by_run(TRASH));
+        let kept = runs.into_values().rev().filter(|summary| !trash.contains_key(&summary.id));
+        let marked = |summary: Summary| Summary {
+            pinned: pinned.contains_key(&summary.id),
+            title: titles.get(&summary.id).cloned().unwrap_or(summary.title),
+            ..summary
+        };
+        let (mut first, rest): (Vec<_>, Vec<_>) = kept.map(marked).partition(|summary| summary.pinned);
+        first.extend(rest);
+        first
+    }
+
+    /// The runs whose title, question, report, notes or sources hold every word of `query`.
+    pub async fn search(&self, query: &str) -> Vec<Summary> {
+        let query = query.to_lowercase();
+        let (mut runs, texts) = futures::join!(self.history(), self.by_run(TEXT));
+        runs.retain(|run| {
+            let (title, text) = (run.title.to_lowercase(), texts.get(&run.id).map_or("", String::as_str));
+            query.split_whitespace().all(|word| title.contains(word) || text.contains(word))
+        });
+        runs
+    }
+
+    /// The finished run that best overlaps a new question, whose notes are worth offering.
+    pub async fn similar(&self, question: &str) -> Option<Summary> {
+        let mut runs = self.history().await;
+        runs.retain(|run| run.phase == Phase::Finished && run.job == Job::Research);
+        let titles: Vec<&str> = runs.iter().map(|run| run.title.as_str()).collect();
+        let (best, _) = best_matches(question, &titles).into_iter().next().filter(|(_, share)| *share >= 0.4)?;
+        runs.into_iter().nth(best)
+    }
+
+    /// The name that the person gave a run, if any.
+    pub async fn title(&self, id: &str) -> Option<String> {
+        self.0.ports.durable.get(&format!("{TITLE}{id}")).await.ok()?
+    }
+
+    /// An empty title goes back to the question.
+    pub async fn rename(&self, id: &str, title: &str) -> Result<(), String> {
+        crate::agents::limits::within("The name", title, TITLE_CHARS)?;
+        self.mark(TITLE, id, Some(title.trim().to_owned()).filter(|title| !title.is_empty())).await
+    }
+
+    pub async fn pin(&self, id: &str, pinned: bool) -> Result<(), String> {
+        self.mark(PINNED, id, pinned.then(String::new)).await
+    }
+
+    /// Stops the run and hides it. It is erased a minute later, unless it is restored.
+    pub async fn delete(&self, id: &str) -> Result<(), String> {
+        if let Ok(run) = self.load(id).await
+            && matches!(run.status(), Status::Working | Status::Elsewhere | Status::Held(_) | Status::Paused(_))
+        {
+            run.stop().await?;
+        }
+        if self.mark(TRASH, id, Some(self.0.ports.clock.now().to_string())).await.is_err() {
+            // Storage is too full even for the mark, and freeing some is what the person wants.
+            self.erase(id).await;
+        }
+        let desk = self.clone();
+        self.spawn(async move {
+            desk.0.ports.clock.sleep(UNDO + 1_000).await;
+            desk.empty_trash().await;
+        });
+        Ok(())
+    }
+
+    pub async fn restore(&self, id: &str) -> Result<(), String> {
+        if self.0.ports.durable.get(&format!("{TRASH}{id}")).await.ok().flatten().is_none() {
+            return Err("That run has already been erased.".to_owned());
+        }
+        self.mark(TRASH, id, None).await
+    }
+
+    async fn mark(&self, prefix: &str, id: &str, value: Option<String>) -> Result<(), String> {
+        let key = format!("{prefix}{id}");
+        let write = value.map_or(Write::Delete(key.clone()), |value| Write::Put(key, value));
+        self.0.ports.durable.write(vec![write]).await.map_err(|error| format!("That could not be saved: {error}."))?;
+        self.changed(id);
+        Ok(())
+    }
+
+    pub(super) async fn empty_trash(&self) {
+        let now = self.0.ports.clock.now();
+        for (id, deleted) in self.by_run(TRASH).await {
+            if deleted.parse().is_ok_and(|deleted| now.saturating_sub(deleted) >= UNDO) {
+                self.erase(&id).await;
+            }
+        }
+    }
+
+    async fn erase(&self, id: &str) {
+        let _lock = self.0.ports.locks.acquire(&lock_name(id), true).await;
+        self.0.open.borrow_mut().remove(id);
+        self.0.unsaved.borrow_mut().remove(id);
+        Journal::new(&self.0.ports, id).replace(Vec::new()).await.ok();
+        let records =
+            [ACTIVE, SUMMARY, TEXT, TITLE, PINNED, TRASH].map(|prefix| Write::Delete(format!("{prefix}{id}")));
+        self.0.ports.durable.write(records.into()).await.ok();
+        self.changed(id);
+    }
+
+    pub(super) async fn trashed(&self) -> BTreeSet<String> {
+        self.by_run(TRASH).await.into_keys().collect()
+    }
+}
