@@ -81,7 +81,7 @@ pub fn complete(request: &Request, wiki: &Wiki) -> Reply {
         let annotations = Some(search::annotations(&call, wiki));
         deliver(&call, Answer { text: "I searched the web.".into(), tool: None, annotations })
     } else {
-        error(501, "No script answers this call")
+        say(&call, super::model::compose(&call))
     }
 }
 
