@@ -10,5 +10,5 @@ try {
   process.stdout.write(await positionedText(pdfjs, new Uint8Array(await buffer(process.stdin)), cMaps, () => {}));
 } catch (error) {
   process.stderr.write(String(error));
-  process.exitCode = 1;
+  process.exitCode = 2;
 }

@@ -9,7 +9,7 @@ async function start() {
   self.addEventListener("message", async ({ data: [, bytes] }) => {
     try {
       const text = await positionedText(pdfjs, bytes, `${folder}cmaps/`, (page, pages) =>
-        self.postMessage(["progress", JSON.stringify([page, pages])]),
+        self.postMessage(["progress", `${page}/${pages}`]),
       );
       const { buffer } = new TextEncoder().encode(text);
       self.postMessage(["done", "", buffer], { transfer: [buffer] });

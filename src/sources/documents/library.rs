@@ -52,9 +52,10 @@ impl Library {
     pub async fn list(&self) -> Result<Listing, StoreError> {
         let mut listing = Listing::default();
         for (key, json) in self.ports.durable.scan(ENTRIES).await? {
-            match Entry::parse(&json) {
+            let id = key.strip_prefix(ENTRIES).unwrap_or(&key);
+            match Entry::parse(&json).filter(|entry| entry.origin.id == id) {
                 Some(entry) => listing.documents.push(entry),
-                None => listing.unreadable.extend(key.strip_prefix(ENTRIES).map(str::to_owned)),
+                None => listing.unreadable.push(id.to_owned()),
             }
         }
         listing.documents.sort_by_key(|entry| std::cmp::Reverse(entry.origin.retrieved));

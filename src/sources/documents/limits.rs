@@ -92,3 +92,13 @@ pub enum Refusal {
     #[error("It could not be kept, because {0}. Delete documents or runs that you no longer need, and try again.")]
     Store(#[from] StoreError),
 }
+
+impl Refusal {
+    /// From an exception of pdf.js, as "Name: message".
+    pub fn from_pdf_exception(exception: &str) -> Self {
+        match exception.split_once(": ") {
+            Some(("PasswordException", _)) => Self::Password,
+            parts => Self::Damaged(parts.map_or(exception, |(_, message)| message).trim_end_matches('.').to_owned()),
+        }
+    }
+}

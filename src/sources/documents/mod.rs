@@ -3,6 +3,7 @@
 mod index;
 mod library;
 mod limits;
+pub mod read;
 mod records;
 mod typed;
 

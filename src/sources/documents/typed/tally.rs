@@ -86,6 +86,11 @@ impl Tally {
             (Some(cell), _) if reading.is_none() => {
                 Some(format!("In “{name}”, {plural} such as {cell} stay text, because {cause}. {cure} to settle it."))
             }
+            _ if *kind != Kind::Date && name.to_lowercase().split([' ', '_']).any(|word| word == "date") => {
+                Some(format!(
+                    "“{name}” holds numbers, not dates. If they stand for days, format them as dates and save again."
+                ))
+            }
             (_, 0) => None,
             (_, others) => {
                 Some(format!("In “{name}”, cells that are not plain {plural} stay text: {others} of {}.", self.filled))

@@ -1,0 +1,122 @@
+//! Lines as paragraphs and tables.
+
+use super::{hyphens::Vocabulary, lines::Line, median};
+use crate::{
+    evidence::split_sentences,
+    sources::documents::read::{
+        grid::labels_values,
+        text::{ends_sentence, is_unspaced, starts_item},
+    },
+};
+
+/// How many footnotes, captions and labels of figures may stand between the two halves of a sentence.
+const MAX_INTERRUPTIONS: usize = 40;
+
+pub(super) enum Block {
+    Page(usize),
+    Paragraph {
+        text: String,
+        size: f32,
+        /// Its last line is full, and ends in the middle of a sentence.
+        open: bool,
+    },
+    /// A row of a table whose columns could not be matched to headers.
+    Cells(Vec<String>),
+    Table {
+        headers: Vec<String>,
+        rows: Vec<Vec<String>>,
+    },
+}
+
+pub(super) struct Flow {
+    pub blocks: Vec<Block>,
+    vocabulary: Vocabulary,
+}
+
+impl Flow {
+    pub fn new(vocabulary: Vocabulary) -> Self {
+        Self { blocks: Vec::new(), vocabulary }
+    }
+
+    pub fn add_column(&mut self, lines: &[Line]) {
+        // A line that stands alone, as a title does, shows no edge to be full up to.
+        let edge = lines.iter().map(|line| line.end).fold(if lines.len() > 1 { f32::MIN } else { f32::MAX }, f32::max);
+        let pitch = median(lines.iter().zip(lines.iter().skip(1)).map(|(a, b)| (b.baseline - a.baseline) / a.size));
+        let mut prose_start = 0;
+        let mut place = 0;
+        for group in lines.chunk_by(|a, b| a.cells.len() > 1 && b.cells.len() > 1) {
+            // A wide space in justified text is no cell, so a table needs more than one or two.
+            if group.len() > 2 || (group.len() == 2 && group.iter().all(|line| line.cells.len() > 2)) {
+                self.add_prose(lines.get(prose_start..place).unwrap_or_default(), edge, pitch);
+                self.add_table(group);
+                prose_start = place + group.len();
+            }
+            place += group.len();
+        }
+        self.add_prose(lines.get(prose_start..).unwrap_or_default(), edge, pitch);
+    }
+
+    fn add_table(&mut self, lines: &[Line]) {
+        let rows: Vec<Vec<String>> = lines.iter().map(|line| line.cells.clone()).collect();
+        match rows.as_slice() {
+            [headers, body @ ..]
+                if body.iter().all(|row| row.len() == headers.len())
+                    && body.first().is_some_and(|row| headers.len() > 2 && labels_values(headers, row)) =>
+            {
+                self.blocks.push(Block::Table { headers: headers.clone(), rows: body.to_vec() });
+            }
+            _ => self.blocks.extend(rows.into_iter().map(Block::Cells)),
+        }
+    }
+
+    fn add_prose(&mut self, lines: &[Line], edge: f32, pitch: f32) {
+        for (number, paragraph) in lines.chunk_by(|line, next| runs_on(line, next, edge, pitch)).enumerate() {
+            let (Some(first), Some(last)) = (paragraph.first(), paragraph.last()) else { continue };
+            let mut text = first.text();
+            paragraph.iter().skip(1).for_each(|line| self.vocabulary.append(&mut text, &line.text()));
+            let is_full = edge - last.end < 0.25 * (edge - last.start) && last.end - last.start > 9.0 * last.size;
+            let open = is_full && !ends_sentence(&text);
+            if text.starts_with(char::is_lowercase) || (number == 0 && !starts_item(&text)) {
+                self.finish_sentence(&mut text, first.size, open);
+            }
+            if !text.is_empty() {
+                self.blocks.push(Block::Paragraph { text, size: first.size, open });
+            }
+        }
+    }
+
+    /// Moves the rest of a sentence that a column, a page or a figure broke to where the sentence began.
+    fn finish_sentence(&mut self, text: &mut String, size: f32, still_open: bool) {
+        // A capital may begin a new sentence, so it finishes only the paragraph just before.
+        let mid_sentence = text.starts_with(char::is_lowercase);
+        let earlier = self.blocks.iter_mut().rev().take(MAX_INTERRUPTIONS).find_map(|block| match block {
+            Block::Paragraph { text, size: other, open } if is_same_size(size, *other) && (*open || !mid_sentence) => {
+                Some((text, open))
+            }
+            _ => None,
+        });
+        if let Some((beginning, open)) = earlier.filter(|(_, open)| **open)
+            && let Some((rest, after)) =
+                split_sentences(text).first().and_then(|first| text.split_at_checked(first.end))
+        {
+            self.vocabulary.append(beginning, rest);
+            *open = still_open && after.is_empty();
+            *text = after.trim_start().to_owned();
+        }
+    }
+}
+
+fn is_same_size(a: f32, b: f32) -> bool {
+    (a - b).abs() < 0.06 * a
+}
+
+/// Whether `next` goes on with the paragraph of `line`. A line that had room for the next word ended on purpose.
+fn runs_on(line: &Line, next: &Line, edge: f32, pitch: f32) -> bool {
+    let (text, next_text) = (line.text(), next.text());
+    let first_word = next_text.chars().take_while(|letter| *letter != ' ' && !is_unspaced(*letter)).count() + 2;
+    let letter_width = (next.end - next.start) / next_text.chars().count().max(1) as f32;
+    let had_room = edge - line.end > first_word as f32 * letter_width + line.size;
+    let mid_sentence = next_text.starts_with(char::is_lowercase) && !ends_sentence(&text);
+    let is_near = next.baseline - line.baseline < 1.3 * pitch.min(2.4) * line.size;
+    is_same_size(line.size, next.size) && is_near && !starts_item(&next_text) && (mid_sentence || !had_room)
+}
