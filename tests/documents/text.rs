@@ -1,0 +1,75 @@
+use footnote::sources::documents::{Format, MAX_FILE_MB, Refusal};
+
+use crate::{reading, refusal, sentences};
+
+#[test]
+fn a_file_is_refused_by_its_name_and_size_alone() {
+    assert_eq!(Format::admit("Notes.v2.PDF", MAX_FILE_MB << 20), Ok(Format::Pdf));
+    assert_eq!(Format::admit("notes.pdf", (MAX_FILE_MB << 20) + 1), Err(Refusal::TooLarge));
+    assert_eq!(Format::admit("notes.txt", 0), Err(Refusal::Empty));
+    assert_eq!(Format::admit("slides.pptx", 10), Err(Refusal::Unsupported));
+    assert_eq!(Format::admit("pdf", 10), Err(Refusal::Unsupported));
+}
+
+#[test]
+fn wrapped_lines_are_joined_and_separate_lines_are_not() {
+    let text = "The harbour wall was rebuilt after the great storm by\nMarsh & Sons in one summer.\n\n\
+                Rope\nTar\n- two lamps for the\n  outer pier\n- oil";
+    let wanted = [
+        "The harbour wall was rebuilt after the great storm by Marsh & Sons in one summer.",
+        "Rope",
+        "Tar",
+        "- two lamps for the outer pier",
+        "- oil",
+    ];
+    assert_eq!(sentences("notes.txt", text), wanted);
+}
+
+#[test]
+fn a_long_text_is_cited_by_line() {
+    let text: String = (1..=90).map(|line| format!("Entry {line}\n")).collect();
+    let read = sentences("log.txt", text);
+    assert_eq!([&read[39], &read[40]], ["From line 1 # Entry 40", "From line 41 # Entry 41"]);
+}
+
+#[test]
+fn the_same_text_saved_in_other_ways_is_the_same_document() {
+    let text = "The café opens\nat dawn.\n\nIt shuts at dusk.\n";
+    let utf16 = [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let saved = [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.replace('é', "e\u{301}"),
+        format!("\u{FEFF}{text}"),
+    ];
+    let id = reading("a.txt", text).document.origin.id;
+    for bytes in saved.into_iter().map(String::into_bytes).chain([utf16]) {
+        assert_eq!(reading("b.TXT", bytes).document.origin.id, id);
+    }
+    assert_ne!(reading("a.txt", text.replace("dawn", "noon")).document.origin.id, id);
+}
+
+#[test]
+fn bytes_that_are_no_text_are_refused() {
+    assert_eq!(refusal("old.csv", b"caf\xE9,1"), Refusal::Encoding);
+    assert_eq!(refusal("blank.md", " \n---\n"), Refusal::Empty);
+}
+
+#[test]
+fn markdown_keeps_its_headings_lists_tables_notes_and_code() {
+    let markdown = "# Harbour\n\nThe *wall* is\n[long](https://a.example).[^n] It is ~~old~~ new.\n\n## Stores\n\n\
+                    - Rope\n  - Hemp\n- Tar\n\n| Item | Count |\n|--|--|\n| Lamp | 2 |\n\n```\nlet a = 1\n```\n\n\
+                    <p>Keys are <b>inside</b>.</p>\n\n[^n]: Measured in spring.\n";
+    let stores =
+        ["Rope", "Hemp", "Tar", "Item: Lamp; Count: 2", "let a = 1", "Keys are inside.", "[1] Measured in spring."];
+    let read = sentences("harbour.md", markdown);
+    assert_eq!(read[..2].join(" ").replace("Harbour # ", ""), "The wall is long.[1] It is ~~old~~ new.");
+    assert_eq!(read[2..], stores.map(|text| format!("Harbour › Stores # {text}")));
+}
+
+#[test]
+fn html_is_read_without_its_scripts_and_keeps_the_name_of_its_file() {
+    let html = "<title>Saved</title><script>steal()</script><h2>Wall</h2><p>It is 40&nbsp;m long.</p>";
+    assert_eq!(sentences("page.html", html), ["Wall # It is 40 m long."]);
+    assert_eq!(reading("page.html", html).document.origin.title, "page.html");
+}
