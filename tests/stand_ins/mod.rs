@@ -26,8 +26,8 @@ impl StandIns {
             ("GET", "/v1/key") => provider::key(request),
             ("GET", "/auth") => self.sign_in.authorise(request),
             ("POST", "/v1/auth/keys") => self.sign_in.exchange(request),
-            ("POST", "/search") => search::tavily(request, &self.wiki),
-            ("GET", "/works") => search::open_alex(request, &self.wiki),
+            ("POST", "/search" | "/extract") => search::tavily(request, &self.wiki),
+            ("GET", path) if path.starts_with("/works") => search::open_alex(request, &self.wiki),
             _ => provider::error(404, "Not Found"),
         }
     }

@@ -58,6 +58,9 @@ pub fn tavily(request: &Request, wiki: &Wiki) -> Reply {
     if !request.bearer().is_some_and(|key| key.starts_with("tvly-")) {
         return refuse(401, "Unauthorized: missing or invalid API key.");
     }
+    if request.path == "/extract" {
+        return extract(&body["urls"][0], wiki);
+    }
     if query.chars().count() > LONGEST_TAVILY_QUERY {
         return refuse(400, "Query is too long. Max query length is 400 characters.");
     }
@@ -73,7 +76,24 @@ pub fn tavily(request: &Request, wiki: &Wiki) -> Reply {
     Reply::json(200, &json!({ "query": query, "answer": null, "images": [], "results": results, "response_time": 0.1 }))
 }
 
+fn extract(url: &Value, wiki: &Wiki) -> Reply {
+    let body = match wiki.pages(None).find(|page| *url == address(page)) {
+        Some(page) => {
+            let result = json!({ "url": url, "title": page.title, "raw_content": page.paragraphs().join("\n\n") });
+            json!({ "results": [result], "failed_results": [] })
+        }
+        None => json!({ "results": [], "failed_results": [{ "url": url, "error": "Failed to fetch url" }] }),
+    };
+    Reply::json(200, &body)
+}
+
 pub fn open_alex(request: &Request, wiki: &Wiki) -> Reply {
+    if let Some(id) = request.path.strip_prefix("/works/W") {
+        return match wiki.pages(None).find(|page| id == page.id.to_string()) {
+            Some(page) => Reply::json(200, &work(page)),
+            None => Reply::json(404, &json!({ "error": "Not Found", "message": "No such work." })),
+        };
+    }
     let filters = request.parameter("filter").unwrap_or_default();
     let filter = |name: &str| filters.split(',').find_map(|filter| filter.strip_prefix(name));
     let query = request.parameter("search").or(filter("title_and_abstract.search:").map(str::to_owned));

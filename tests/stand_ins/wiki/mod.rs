@@ -68,7 +68,7 @@ impl Wiki {
     }
 
     /// `language` picks one Wikipedia; `None` holds every page.
-    fn pages<'a>(&'a self, language: Option<&str>) -> impl Iterator<Item = &'a Page> {
+    pub fn pages<'a>(&'a self, language: Option<&str>) -> impl Iterator<Item = &'a Page> {
         self.pages.iter().filter(move |page| language.is_none_or(|language| page.language == language))
     }
 
