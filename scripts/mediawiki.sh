@@ -13,6 +13,9 @@ start_mediawiki() {
   export MW_CONFIG_FILE=$folder/LocalSettings.php
   maintain install --dbtype sqlite --dbpath "$folder/db" --confpath "$folder" --scriptpath "" --server "http://$host" \
     --pass "$(basename "$folder")" --extensions Cite,ParserFunctions Wiki Admin
+  # A page that is cached as it is imported would lack its links to those that follow it.
+  # shellcheck disable=SC2016
+  echo '$wgParserCacheType = CACHE_NONE;' >>"$MW_CONFIG_FILE"
   maintain importTextFiles "$pages"/*.txt
   maintain rebuildtextindex
   wiki=http://$host/api.php
