@@ -1,6 +1,6 @@
 //! Web addresses as people paste them.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv6Addr};
 
 use http::uri::Authority;
 
@@ -48,7 +48,7 @@ impl Address {
             return Err("has no valid port number");
         }
         let named = host.contains(['.', ':']) || host == "localhost" || port.is_some() || !scheme.is_empty();
-        if !named || host.is_empty() || !host.chars().all(|c| c.is_ascii_alphanumeric() || "-._:[]".contains(c)) {
+        if !named || !is_host(&host) {
             return Err("has no valid host name");
         }
         let path = segments.map(String::from).collect();
@@ -97,6 +97,13 @@ impl Address {
 
     fn ip(&self) -> Option<IpAddr> {
         self.host.trim_matches(['[', ']']).parse().ok()
+    }
+}
+
+fn is_host(host: &str) -> bool {
+    match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
+        Some(ip) => ip.parse::<Ipv6Addr>().is_ok(),
+        None => !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c)),
     }
 }
 

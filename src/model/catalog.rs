@@ -70,8 +70,8 @@ impl Client {
         }
         let models = match self.list_models().await {
             Ok(models) => models,
-            // Some gateways have no list.
-            Err(failure) if matches!(failure.status, 404 | 405) => Vec::new(),
+            // Some gateways have no list, and some keys may not read it.
+            Err(failure) if matches!(failure.status, 403..=405) => Vec::new(),
             Err(failure) => return Err(self.explain(failure)),
         };
         let examples: Vec<_> = models.iter().take(3).map(|model| model.id.as_str()).collect();

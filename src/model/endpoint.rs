@@ -29,7 +29,12 @@ impl Endpoint {
         if !base.query.is_empty() {
             return Err(refuse("must not have a part after \"?\"; a key goes in its own field"));
         }
-        if !base.path.iter().flat_map(|segment| segment.chars()).all(|c| c.is_ascii_graphic()) {
+        if !base
+            .path
+            .iter()
+            .flat_map(|segment| segment.chars())
+            .all(|c| c.is_ascii_alphanumeric() || "-._~%@:+=".contains(c))
+        {
             return Err(refuse("has a space or an unusual character in it"));
         }
         let names_the_route = base.path.last().is_some_and(|last| last == "completions");

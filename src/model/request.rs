@@ -142,7 +142,7 @@ impl Draft<'_> {
         }
         let most_output = failure.number_after("supports at most").filter(|most| (1..self.max_tokens()).contains(most));
         let schema_words = ["response_format", "response format", "schema", "structured", "json mode", "grammar"];
-        if most_output.is_some() {
+        if self.quirks.most_output.is_none() && most_output.is_some() {
             quirks.most_output = most_output;
         } else if !self.quirks.renames_max_tokens && failure.mentions(&["max_completion_tokens"]) {
             quirks.renames_max_tokens = true;
