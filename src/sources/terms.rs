@@ -12,11 +12,23 @@ pub fn ever_looser(terms: &str) -> Vec<String> {
     let all = plain(terms);
     let content = plain(&keywords(&all));
     let words: Vec<_> = content.split(' ').collect();
-    let mut queries =
-        vec![all, content.clone(), most_telling(&words, words.len().div_ceil(2).min(3)), most_telling(&words, 1)];
+    let mut ranked = words.clone();
+    ranked.sort_by_key(|word| Reverse((is_name(word), word.len())));
+    let best = ranked.get(..words.len().div_ceil(2).min(3)).unwrap_or_default();
+    let half = words.iter().filter(|word| best.contains(word)).copied().collect::<Vec<_>>().join(" ");
+    // Where a name finds nothing, the words around it would only find other subjects.
+    let singles = ranked.iter().take(if ranked.first().is_some_and(|word| is_name(word)) { 1 } else { 2 });
+    // A question's function words would have to match too.
+    let is_question = terms.trim_end().ends_with(['?', '？', '؟']) && !content.is_empty();
+    let mut queries = vec![if is_question { content.clone() } else { all }, content.clone(), half];
+    queries.extend(singles.map(|word| word.to_string()));
     queries.retain(|query| !query.is_empty());
     queries.dedup();
     queries
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(char::is_uppercase)
 }
 
 /// With nothing that an engine would read as an operator.
@@ -30,12 +42,4 @@ fn plain(terms: &str) -> String {
         word => word,
     });
     words.filter(|word| word.contains(char::is_alphanumeric)).collect::<Vec<_>>().join(" ")
-}
-
-/// Names before other words, and long words before short ones.
-fn most_telling(words: &[&str], count: usize) -> String {
-    let mut ranked: Vec<_> = words.iter().enumerate().collect();
-    ranked.sort_by_key(|(_, word)| Reverse((word.starts_with(char::is_uppercase), word.len())));
-    ranked.truncate(count);
-    words.iter().enumerate().filter(|word| ranked.contains(word)).map(|(_, word)| *word).collect::<Vec<_>>().join(" ")
 }

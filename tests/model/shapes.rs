@@ -151,3 +151,10 @@ fn the_worst_case_covers_every_byte_sent_and_the_dearest_price() {
         (body["max_tokens"].clone(), Some(dear.of(worst.input, worst.output)))
     );
 }
+
+#[test]
+fn a_model_that_writes_less_than_asked_is_asked_for_less() {
+    let too_large = fails(400, "max_tokens is too large: 1000. This model supports at most 512 completion tokens.");
+    let bench = Bench::new([too_large, says(&["Yes"])]);
+    assert_eq!((bench.text().as_str(), &bench.body(1)["max_tokens"]), ("Yes", &json!(512)));
+}

@@ -287,8 +287,21 @@ fn a_page_that_does_not_exist_is_missing() {
 fn words_are_loosened_until_there_are_hits() {
     let desk = Desk::new("");
     desk.world.network.serve_in_turn([hits(&[]), api_error("badvalue"), hits(&[]), hits(&[]), hits(&["Fundy"])]);
-    assert_eq!(desk.search("intitle:\"the\" highest -tide of Fundy?").unwrap(), ["en:Fundy"]);
+    assert_eq!(desk.search("intitle:\"the\" highest -tide of Fundy*").unwrap(), ["en:Fundy"]);
     let all = "intitle the highest tide of Fundy";
     assert_eq!(desk.sent("gsrsearch"), [all, all, "intitle highest tide Fundy", "intitle Fundy", "Fundy"]);
     assert_eq!(desk.sent("gsrqdprofile").len(), 1);
+}
+
+#[test]
+fn a_question_is_searched_by_its_content_words_and_an_unknown_name_finds_nothing() {
+    let cases = [
+        ("What causes the tides?", ["causes tides", "causes", "tides"]),
+        ("Where is the old Zorblat Canal?", ["old Zorblat Canal", "Zorblat Canal", "Zorblat"]),
+    ];
+    for (question, searches) in cases {
+        let desk = Desk::new("");
+        desk.world.network.serve(|_| hits(&[]));
+        assert_eq!((desk.search(question), desk.sent("gsrsearch")), (Ok(vec![]), searches.map(String::from).into()));
+    }
 }
