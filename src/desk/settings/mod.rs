@@ -1,1 +1,100 @@
+//! What the person has set up: their choices, their keys, and what their provider offers.
 
+mod catalog;
+mod connections;
+mod estimate;
+mod keys;
+mod store;
+pub mod typed;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    catalog::Catalog,
+    connections::Connections,
+    estimate::{Estimate, estimate},
+    keys::{Keys, Service},
+    store::SettingsStore,
+};
+use crate::{
+    agents::{Models, Options},
+    model::{DEFAULT_MODEL, Endpoint, ModelInfo},
+};
+
+/// Holds no key. Addresses and model ids are as the person typed them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub endpoint: String,
+    pub model: String,
+    /// This and the next three are empty where the main model does the job.
+    pub reader: String,
+    pub writer: String,
+    pub checker: String,
+    pub fallback: String,
+    pub quotes_only: bool,
+    /// For new runs. [`Settings::run_options`] fills in the endpoint and the models.
+    pub options: Options,
+    pub theme: Theme,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    System,
+    Light,
+    Dark,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            endpoint: Endpoint::OPENROUTER.to_owned(),
+            model: DEFAULT_MODEL.to_owned(),
+            reader: String::new(),
+            writer: String::new(),
+            checker: String::new(),
+            fallback: String::new(),
+            quotes_only: false,
+            options: Options::default(),
+            theme: Theme::System,
+        }
+    }
+}
+
+impl Settings {
+    /// Whether the person has yet to pick a model: there is none, or the provider lacks the default.
+    /// An id that they typed is taken on trust, because lists can be incomplete.
+    pub fn needs_a_model(&self, listed: &[ModelInfo]) -> bool {
+        let id = self.model.trim();
+        id.is_empty() || id == DEFAULT_MODEL && !listed.is_empty() && listed.iter().all(|model| model.id != id)
+    }
+
+    /// Takes the addresses of `other`, and the models that go with them.
+    pub fn connect_as(&mut self, other: &Self) {
+        let options = Options { wiki: other.options.wiki.clone(), ..self.options.clone() };
+        *self = Self { options, quotes_only: self.quotes_only, theme: self.theme, ..other.clone() };
+    }
+
+    /// The options of a run that starts now. `listed` is what is known of the endpoint's models, and may be empty.
+    pub fn run_options(&self, listed: &[ModelInfo]) -> Result<Options, String> {
+        if self.quotes_only {
+            return Ok(Options { endpoint: String::new(), models: None, ..self.options.clone() });
+        }
+        let endpoint = Endpoint::parse(&self.endpoint)?;
+        let find = |id: &str| {
+            let id = Some(id.trim()).filter(|id| !id.is_empty())?;
+            Some(listed.iter().find(|model| model.id == id).cloned().unwrap_or_else(|| ModelInfo::unlisted(id)))
+        };
+        let main = find(&self.model)
+            .filter(|_| !self.needs_a_model(listed))
+            .ok_or_else(|| format!("Pick one of the models that {} offers.", endpoint.name()))?;
+        let models = Models {
+            main,
+            reader: find(&self.reader),
+            writer: find(&self.writer),
+            checker: find(&self.checker),
+            fallback: find(&self.fallback),
+        };
+        Ok(Options { endpoint: endpoint.as_str().to_owned(), models: Some(models), ..self.options.clone() })
+    }
+}

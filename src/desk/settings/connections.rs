@@ -1,0 +1,120 @@
+//! The model client and the sources of a run, made from its options and this tab's keys.
+
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+
+use super::{Keys, Service};
+use crate::{
+    agents::{Options, Services},
+    evidence::SourceKind,
+    model::{ApiKey, Client, Endpoint},
+    ports::Ports,
+    sources::{OPENALEX, PageCache, Papers, Source, TAVILY, Web, Wiki, documents::Library, samples::Samples},
+};
+
+/// Runs share clients and sources, and so their queues, their limits and what they have learnt.
+pub struct Connections {
+    pub keys: Keys,
+    pub library: Library,
+    ports: Ports,
+    cache: PageCache,
+    papers: Papers,
+    samples: Rc<Samples>,
+    clients: RefCell<Vec<KeptClient>>,
+    wikis: RefCell<BTreeMap<String, Wiki>>,
+}
+
+struct KeptClient {
+    client: Client,
+    key: Option<ApiKey>,
+    concurrency: usize,
+}
+
+impl Connections {
+    pub fn new(ports: Ports, keys: Keys) -> Self {
+        let cache = PageCache::new(ports.clone());
+        Self {
+            keys,
+            library: Library::new(ports.clone()),
+            papers: Papers::new(ports.clone(), cache.clone(), OPENALEX),
+            samples: Rc::new(Samples::new(ports.clone())),
+            clients: RefCell::default(),
+            wikis: RefCell::default(),
+            cache,
+            ports,
+        }
+    }
+
+    /// Makes no request. `Err` says what the person must set up before a run with these options can go on.
+    pub fn services(&self, options: &Options) -> Result<Services, String> {
+        let client = options.models.as_ref().map(|_| self.client_with_key(options)).transpose()?;
+        let mut sources: BTreeMap<SourceKind, Rc<dyn Source>> = BTreeMap::new();
+        sources.insert(SourceKind::Samples, self.samples.clone());
+        sources.insert(SourceKind::Documents, Rc::new(self.library.clone()));
+        sources.insert(SourceKind::Papers, Rc::new(self.papers.clone()));
+        let wiki = self.kept_wiki(&options.wiki).map(|wiki| Rc::new(wiki) as Rc<dyn Source>);
+        let web = self.web(options, client.as_ref()).map(|web| Rc::new(web) as Rc<dyn Source>);
+        for (kind, source) in [(SourceKind::Wiki, wiki), (SourceKind::Web, web)] {
+            match source {
+                Ok(source) => drop(sources.insert(kind, source)),
+                Err(problem) if options.sources.contains(&kind) => return Err(problem),
+                Err(_) => {}
+            }
+        }
+        Ok(Services { client, sources })
+    }
+
+    /// It carries the key that was entered for `endpoint`, if any.
+    pub fn client(&self, endpoint: &Endpoint, concurrency: usize) -> Client {
+        let key = self.keys.get(&Service::Models(endpoint.clone()));
+        let mut clients = self.clients.borrow_mut();
+        clients.retain(|kept| kept.client.endpoint() != endpoint || kept.key == key);
+        let fits = |kept: &&KeptClient| kept.client.endpoint() == endpoint && kept.concurrency == concurrency;
+        if let Some(kept) = clients.iter().find(fits) {
+            return kept.client.clone();
+        }
+        let client = Client::new(self.ports.clone(), endpoint.clone(), key.clone(), concurrency);
+        clients.push(KeptClient { client: client.clone(), key, concurrency });
+        client
+    }
+
+    /// Other endpoints may need no key, so only OpenRouter is known to lack one.
+    pub fn lacks_key(&self, endpoint: &Endpoint) -> bool {
+        endpoint.is_openrouter() && self.keys.get(&Service::Models(endpoint.clone())).is_none()
+    }
+
+    /// Whether OpenRouter would search the web for this run, and charge for it.
+    pub fn pays_for_search(&self, options: &Options) -> bool {
+        options.sources.contains(&SourceKind::Web) && self.keys.get(&Service::Tavily).is_none()
+    }
+
+    pub fn wiki(&self, address: &str) -> Result<Wiki, String> {
+        Wiki::new(self.ports.clone(), self.cache.clone(), address)
+    }
+
+    fn kept_wiki(&self, address: &str) -> Result<Wiki, String> {
+        let fresh = self.wiki(address)?;
+        Ok(self.wikis.borrow_mut().entry(address.trim().to_owned()).or_insert(fresh).clone())
+    }
+
+    fn client_with_key(&self, options: &Options) -> Result<Client, String> {
+        let endpoint = Endpoint::parse(&options.endpoint)?;
+        if self.lacks_key(&endpoint) {
+            return Err("OpenRouter needs an API key, and this tab has none. Enter one, or sign in.".into());
+        }
+        Ok(self.client(&endpoint, options.concurrency))
+    }
+
+    fn web(&self, options: &Options, client: Option<&Client>) -> Result<Web, String> {
+        let (ports, cache) = (self.ports.clone(), self.cache.clone());
+        if let Some(key) = self.keys.get(&Service::Tavily) {
+            return Ok(Web::tavily(ports, cache, key, TAVILY));
+        }
+        let (client, models) =
+            client
+                .filter(|client| client.endpoint().is_openrouter())
+                .zip(options.models.as_ref())
+                .ok_or("Searching the web needs a model at OpenRouter, or a Tavily key. Add one in Settings.")?;
+        let reader = models.reader.as_ref().filter(|reader| reader.takes_tools != Some(false));
+        Ok(Web::openrouter(ports, cache, client.clone(), reader.unwrap_or(&models.main).clone()))
+    }
+}
