@@ -1,37 +1,46 @@
 //! The masthead, and the screen that the address names.
 
-use leptos::{ev, html, prelude::*};
+use footnote::agents::Job;
+use gloo_events::EventListener;
+use leptos::{html, prelude::*};
 
 use super::{
     app,
+    ask::Ask,
+    history::History,
     route::{Route, set_title},
+    settings::SettingsDialog,
+    sign_in,
+    transfer::PrivateExportDialog,
 };
 
 #[component]
 pub fn Frame() -> impl IntoView {
-    let app = app();
+    app().listen();
+    sign_in::come_back();
+    offer_new_releases();
     if let Some(loading) = document().get_element_by_id("loading") {
         loading.remove();
     }
     let route = RwSignal::new(Route::current());
     let main = NodeRef::<html::Main>::new();
-    window_event_listener(ev::hashchange, move |_| {
+    EventListener::new(&window(), "hashchange", move |_| {
         let next = Route::current();
         if route.get_untracked() != next {
-            window().scroll_to_with_x_and_y(0.0, 0.0);
             // Reading starts again at the new screen, unless that screen then asks for the focus.
             if let Some(main) = main.get_untracked() {
                 let _ = main.focus();
             }
+            window().scroll_to_with_x_and_y(0.0, 0.0);
             route.set(next);
         }
-    });
+    })
+    .forget();
     let link = move |to: Route, label: &'static str, wide_only: bool| {
         let href = to.href();
         let current = move || (route.get() == to).then_some("page");
         view! { <a class="button quiet" class:wide-only=wide_only href=href aria-current=current>{label}</a> }
     };
-    let settings_open = app.settings_open;
     view! {
         <header class="masthead">
             <div class="page row spread">
@@ -40,16 +49,43 @@ pub fn Frame() -> impl IntoView {
                     {link(Route::Ask, "New", true)}
                     {link(Route::History, "History", false)}
                     {link(Route::Library, "Library", false)}
-                    <button class="quiet" on:click=move |_| settings_open.set(true)>"Settings"</button>
+                    <button class="quiet" on:click=|_| app().settings_open.set(true)>"Settings"</button>
                 </nav>
             </div>
         </header>
-        <main node_ref=main tabindex="-1">{move || screen(route.get())}</main>
-        {app.toasts.view()}
+        <main node_ref=main tabindex="-1">
+            <For each=move || [route.get()] key=Route::href children=screen />
+        </main>
+        <SettingsDialog />
+        <PrivateExportDialog />
+        {app().toasts.view()}
     }
 }
 
-fn screen(_route: Route) -> AnyView {
-    set_title("Library");
-    ().into_any()
+/// Keyed by its address, so that no element or state passes from one screen to the next.
+fn screen(route: Route) -> AnyView {
+    match route {
+        Route::Ask => view! { <Ask job=Job::Research /> }.into_any(),
+        Route::Check => view! { <Ask job=Job::CheckText /> }.into_any(),
+        Route::Run(id) => id.into_any(),
+        Route::History => History().into_any(),
+        Route::Library => {
+            set_title("Library");
+            view! {
+                <div class="column stack">
+                    <h1>"Library"</h1>
+                </div>
+            }
+            .into_any()
+        }
+    }
+}
+
+/// `web/releases.js` raises the event.
+fn offer_new_releases() {
+    EventListener::once(&window(), "release-waiting", |_| {
+        let text = "A new release is ready. It starts when you reload with no other Footnote tab open.";
+        app().toasts.offer(text, "Reload", || drop(location().reload()));
+    })
+    .forget();
 }

@@ -1,12 +1,27 @@
 //! The views.
 
 mod app;
+mod ask;
+mod crash;
+mod forget;
+mod format;
 mod frame;
+mod history;
 mod library;
+mod provider;
 mod report;
 mod route;
 mod run;
+mod settings;
+mod setup;
+mod sign_in;
 mod toasts;
+mod transfer;
 mod widgets;
 
-pub use self::{app::app, frame::Frame};
+use self::app::app;
+
+pub fn start() {
+    crash::install();
+    leptos::mount::mount_to_body(frame::Frame);
+}

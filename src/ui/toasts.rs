@@ -27,8 +27,7 @@ pub struct Toasts {
 impl Toasts {
     /// A confirmation that fades by itself.
     pub fn show(self, text: impl Into<String>) {
-        let id = self.add(text.into(), None);
-        set_timeout(move || self.dismiss(id), SHOWN_FOR);
+        self.dismiss_after(self.add(text.into(), None), SHOWN_FOR);
     }
 
     /// A failure, which stays until it is dismissed.
@@ -36,9 +35,13 @@ impl Toasts {
         self.add(text.into(), None);
     }
 
-    /// A message with a button, which stays until it is used or dismissed.
-    pub fn offer(self, text: impl Into<String>, label: &'static str, act: impl Fn() + Send + Sync + 'static) {
-        self.add(text.into(), Some((label, Arc::new(act))));
+    /// A message with a button, which stays until it is used or dismissed. Gives its id.
+    pub fn offer(self, text: impl Into<String>, label: &'static str, act: impl Fn() + Send + Sync + 'static) -> u32 {
+        self.add(text.into(), Some((label, Arc::new(act))))
+    }
+
+    pub fn dismiss_after(self, id: u32, delay: Duration) {
+        set_timeout(move || self.dismiss(id), delay);
     }
 
     /// Read out by a screen reader, and not shown.

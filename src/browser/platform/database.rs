@@ -8,7 +8,7 @@ use js_sys::{Array, JsString, Object};
 use wasm_bindgen::prelude::*;
 use web_sys::{EventTarget, IdbDatabase, IdbKeyRange, IdbObjectStore, IdbRequest, IdbTransaction};
 
-use super::{option, store_error, window};
+use super::{is_sealed, option, store_error, window};
 use crate::ports::{DurableStore, Pending, StoreError, Write};
 
 const NAME: &str = "footnote";
@@ -101,6 +101,7 @@ async fn open() -> Result<Connection, JsValue> {
 fn apply(store: &IdbObjectStore, write: &Write) -> Result<IdbRequest, JsValue> {
     let record = |key: &String, value: &String| Array::of2(&key.into(), &value.into());
     match write {
+        Write::Put(..) | Write::Add(..) if is_sealed() => Err(JsValue::NULL),
         Write::Put(key, value) => store.put_with_key(&record(key, value), &key.into()),
         Write::Add(key, value) => store.add_with_key(&record(key, value), &key.into()),
         Write::Delete(key) => store.delete(&key.into()),

@@ -8,7 +8,10 @@ mod locks;
 mod quota;
 mod web_storage;
 
-use std::rc::Rc;
+use std::{
+    rc::Rc,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{DomException, Window};
@@ -33,6 +36,17 @@ pub fn ports() -> Ports {
         locks: Rc::new(locks::WebLocks::default()),
         sandbox: Rc::new(super::sandbox::QuickJs),
     }
+}
+
+static SEALED: AtomicBool = AtomicBool::new(false);
+
+/// From now on this page can delete from storage but not add to it, so that nothing forgotten comes back.
+pub fn seal() {
+    SEALED.store(true, Ordering::Relaxed);
+}
+
+fn is_sealed() -> bool {
+    SEALED.load(Ordering::Relaxed)
 }
 
 struct Crypto;

@@ -5,7 +5,7 @@ use gloo_storage::{LocalStorage, SessionStorage, Storage as _};
 use wasm_bindgen::JsCast;
 use web_sys::{Storage, StorageEvent};
 
-use super::{PREFIX, blocked, store_error, window};
+use super::{PREFIX, blocked, is_sealed, store_error, window};
 use crate::ports::{LocalStore, StoreError};
 
 /// Holds nothing where the browser blocks storage. gloo throws there, so the browser is asked first.
@@ -38,7 +38,12 @@ impl LocalStore for WebStorage {
     }
 
     fn set(&self, key: &str, value: &str) -> Result<(), StoreError> {
-        self.0.as_ref().ok_or_else(blocked)?.set_item(&prefixed(key), value).map_err(store_error)
+        self.0
+            .as_ref()
+            .filter(|_| !is_sealed())
+            .ok_or_else(blocked)?
+            .set_item(&prefixed(key), value)
+            .map_err(store_error)
     }
 
     fn remove(&self, key: &str) {

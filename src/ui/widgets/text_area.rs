@@ -16,7 +16,7 @@ pub fn submits(event: &KeyboardEvent) -> bool {
 
 /// Half-typed text that survives a reload of this tab. Setting it to nothing removes it from storage.
 pub fn draft(name: &str) -> RwSignal<String> {
-    let key = format!("draft/{name}");
+    let key = draft_key(name);
     let text = RwSignal::new(app().session.get(&key).unwrap_or_default());
     // Immediate, because a screen may clear its draft and leave in one step.
     let saving = ImmediateEffect::new(move || {
@@ -28,6 +28,15 @@ pub fn draft(name: &str) -> RwSignal<String> {
     });
     on_cleanup(move || drop(saving));
     text
+}
+
+/// Drops every stored draft whose name starts with `prefix`.
+pub fn forget_drafts(prefix: &str) {
+    app().session.keys(&draft_key(prefix)).iter().for_each(|key| app().session.remove(key));
+}
+
+fn draft_key(name: &str) -> String {
+    format!("draft/{name}")
 }
 
 #[component]

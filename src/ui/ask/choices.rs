@@ -1,0 +1,82 @@
+//! The choices that change from one question to the next: depth, sources, and whether a model is used.
+
+use footnote::{agents::Depth, evidence::SourceKind};
+use leptos::prelude::*;
+
+use crate::ui::{
+    settings::flag,
+    setup::{setting, setup},
+    widgets::{Check, Segments},
+};
+
+const DEPTHS: [(Depth, &str, &str); 3] = [
+    (Depth::Quick, "Quick", "One search, and a few paragraphs."),
+    (Depth::Standard, "Standard", "Several researchers, and about 500 words."),
+    (Depth::Deep, "Deep", "Rounds of reading, a critic, and about 1,500 words."),
+];
+
+#[component]
+pub fn DepthChoice() -> impl IntoView {
+    let chosen = setting(|settings| DEPTHS.iter().position(|(depth, ..)| *depth == settings.options.depth));
+    let choose = Callback::new(|index: usize| {
+        if let Some((depth, ..)) = DEPTHS.get(index) {
+            setup().change(|settings| settings.options.depth = *depth);
+        }
+    });
+    view! {
+        <div class="depth row">
+            <Segments legend="Depth" labels=DEPTHS.map(|(_, name, _)| name).to_vec() chosen choose />
+            <p class="hint">{move || Some(DEPTHS.get(chosen.get()?)?.2)}</p>
+        </div>
+    }
+}
+
+#[component]
+pub fn SourceChoice() -> impl IntoView {
+    let tick = |kind: SourceKind, label: &'static str| {
+        let set = Callback::new(move |on| {
+            setup().change(|settings| {
+                let sources = &mut settings.options.sources;
+                sources.retain(|source| *source != kind);
+                if on {
+                    sources.push(kind);
+                    sources.sort();
+                }
+            });
+        });
+        view! { <Check label checked=setting(move |settings| settings.options.sources.contains(&kind)) set /> }
+    };
+    let wiki = Memo::new(|_| {
+        setup().settings.with(|it| if it.options.wiki.trim().is_empty() { "Wikipedia" } else { "My wiki" })
+    });
+    view! {
+        <fieldset>
+            <legend>"Sources"</legend>
+            <div class="row ticks">
+                {move || tick(SourceKind::Wiki, wiki.get())}
+                {tick(SourceKind::Web, "The web")}
+                {tick(SourceKind::Papers, "Papers")}
+                {tick(SourceKind::Documents, "My documents")}
+                {tick(SourceKind::Samples, "Sample library")}
+            </div>
+        </fieldset>
+        <Show when=|| setup().settings.with(|settings| settings.options.sources.contains(&SourceKind::Documents))>
+            <p class="hint">{where_passages_go}</p>
+        </Show>
+    }
+}
+
+fn where_passages_go() -> String {
+    let quotes_only = setup().settings.with(|settings| settings.quotes_only);
+    match setup().endpoint.get() {
+        Ok(endpoint) if !quotes_only && !endpoint.is_loopback() => {
+            format!("The passages chosen from your documents are sent to {}.", endpoint.name())
+        }
+        _ => "Your documents stay on this device.".to_owned(),
+    }
+}
+
+#[component]
+pub fn QuotesOnly() -> impl IntoView {
+    flag("Quotes only", |settings| settings.quotes_only, |settings, on| settings.quotes_only = on)
+}

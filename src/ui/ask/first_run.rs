@@ -1,0 +1,54 @@
+//! The set-up that a newcomer sees inside the question box.
+
+use footnote::{evidence::SourceKind, sources::samples};
+use leptos::prelude::*;
+
+use super::TEXT_BOX;
+use crate::ui::{
+    app,
+    settings::{KeyField, Remember},
+    setup::setup,
+    sign_in::SignIn,
+    widgets::focus,
+};
+
+/// Stays on screen while its own field is filled in. Hidden behind Settings, which has the same fields.
+/// With `example`, trying the samples fills an empty `text` with a question that they answer.
+#[component]
+pub fn FirstRun(text: RwSignal<String>, example: bool) -> impl IntoView {
+    let typed_here = RwSignal::new(false);
+    let shown = move || {
+        let on_openrouter = setup().endpoint.get().is_ok_and(|endpoint| endpoint.is_openrouter());
+        let uses_a_model = !setup().settings.with(|settings| settings.quotes_only);
+        uses_a_model && !app().settings_open.get() && (setup().lacks_key() || on_openrouter && typed_here.get())
+    };
+    let try_samples = move |_| {
+        setup().change(|settings| {
+            settings.quotes_only = true;
+            settings.options.sources = vec![SourceKind::Samples];
+        });
+        if example && text.with_untracked(|text| text.trim().is_empty()) {
+            text.set(samples::QUESTIONS[0].to_owned());
+        }
+        focus(TEXT_BOX);
+    };
+    view! {
+        <Show when=shown>
+            <section class="first-run stack" on:focusin=move |_| typed_here.set(true)>
+                <h2>"Connect a model"</h2>
+                <div class="key-row" on:change=|_| app().connected()>
+                    <KeyField hint="From OpenRouter. It stays in this tab unless it is remembered." />
+                    <SignIn />
+                </div>
+                <Remember />
+                <p class="hint">
+                    "No key? "
+                    <button class="link" on:click=try_samples>"Try the sample library with quotes only"</button>
+                    ", or "
+                    <button class="link" on:click=|_| app().settings_open.set(true)>"use Ollama, LM Studio or a gateway"</button>
+                    "."
+                </p>
+            </section>
+        </Show>
+    }
+}

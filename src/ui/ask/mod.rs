@@ -1,0 +1,168 @@
+//! The first screen: a question to research, or a text to check.
+
+mod choices;
+mod earlier;
+mod first_run;
+mod summary;
+
+use footnote::{agents::Job, browser::platform::ask_to_persist, desk::Brief, evidence::SourceKind, sources::samples};
+use leptos::{prelude::*, task::spawn_local};
+
+use self::{
+    choices::{DepthChoice, QuotesOnly, SourceChoice},
+    earlier::EarlierNotes,
+    first_run::FirstRun,
+    summary::Summary,
+};
+use super::{
+    app,
+    history::Recent,
+    provider::provider,
+    route::{Route, set_title},
+    settings::{Credit, Unsaved},
+    setup::setup,
+    widgets::{TextArea, draft, focus},
+};
+
+const EXAMPLES: [&str; 3] = [
+    "Why did the Library of Alexandria decline?",
+    "How do mRNA vaccines work, and who developed them?",
+    "Which of Lagos, Dhaka, Lima, Cairo and Jakarta grew fastest since 1950, and why?",
+];
+const TEXT_BOX: &str = ".composer textarea";
+
+struct Wording {
+    tab: &'static str,
+    heading: &'static str,
+    lede: &'static str,
+    label: &'static str,
+    placeholder: &'static str,
+    button: &'static str,
+}
+
+const RESEARCH: Wording = Wording {
+    tab: "Research",
+    heading: "What would you like to know?",
+    lede: "A team of agents reads the sources, you approve their notes, and every sentence of the report is checked against the passage it cites.",
+    label: "Question",
+    placeholder: "Ask in any language",
+    button: "Start research",
+};
+
+const CHECK: Wording = Wording {
+    tab: "Check my text",
+    heading: "Does it hold up?",
+    lede: "Paste an essay or another assistant’s answer. The team looks for evidence on each claim, and marks what it finds.",
+    label: "Text to check",
+    placeholder: "Paste your text",
+    button: "Start checking",
+};
+
+#[component]
+pub fn Ask(job: Job) -> impl IntoView {
+    let researching = job == Job::Research;
+    let words = if researching { RESEARCH } else { CHECK };
+    set_title(words.tab);
+    let text = draft(if researching { "question" } else { "text" });
+    let from = RwSignal::new(None);
+    let problem = RwSignal::new(None::<String>);
+    let starting = StoredValue::new(false);
+    Effect::new(move || {
+        text.track();
+        setup().settings.track();
+        setup().keys_changed.track();
+        problem.set(None);
+    });
+    let start = move || {
+        if starting.get_value() {
+            return;
+        }
+        starting.set_value(true);
+        let (question, from) = (text.get_untracked(), from.get_untracked());
+        spawn_local(async move {
+            match begin(job, question, from).await {
+                Ok(route) => {
+                    text.try_set(String::new());
+                    route.go();
+                }
+                Err(message) => {
+                    problem.try_set(Some(message));
+                    starting.try_set_value(false);
+                }
+            }
+        });
+    };
+    let tab = move |to: Route, label: &'static str, current: bool| {
+        view! { <a href=to.href() aria-current=current.then_some("page")>{label}</a> }
+    };
+    let text_box = match job {
+        Job::Research => view! {
+            <TextArea label=words.label value=text placeholder=words.placeholder on_submit=move |()| start() />
+        }
+        .into_any(),
+        Job::CheckText => {
+            view! { <TextArea label=words.label value=text placeholder=words.placeholder rows=9 /> }.into_any()
+        }
+    };
+    view! {
+        <div class="ask column stack" class:checking=!researching>
+            <header class="stack">
+                <h1>{words.heading}</h1>
+                <p class="lede">{words.lede}</p>
+            </header>
+            <div>
+                <div class="segments">
+                    {tab(Route::Ask, RESEARCH.tab, researching)}
+                    {tab(Route::Check, CHECK.tab, !researching)}
+                </div>
+            </div>
+            <div class="composer card stack">
+                {text_box}
+                {researching.then(|| view! { <EarlierNotes question=text from /> <DepthChoice /> })}
+                <SourceChoice />
+                <FirstRun text example=researching />
+                <Show when=|| !app().settings_open.get() && !setup().settings.with(|settings| settings.quotes_only)>
+                    <Credit only_when_short=true />
+                    <Unsaved />
+                </Show>
+                {move || problem.get().map(|problem| view! { <p class="notice bad" role="alert">{problem}</p> })}
+                <div class="launch row">
+                    <div class="launch-terms">
+                        <QuotesOnly />
+                        <Summary estimated=researching />
+                    </div>
+                    <button class="primary" on:click=move |_| start()>{words.button}</button>
+                </div>
+            </div>
+            <Recent />
+            {researching.then(|| view! { <Examples text /> })}
+        </div>
+    }
+}
+
+async fn begin(job: Job, question: String, from: Option<String>) -> Result<Route, String> {
+    let options = untrack(|| provider().run_options()).inspect_err(|_| app().settings_open.set(true))?;
+    let run = app().desk.start(Brief { job, question, options, from }).await?;
+    // Now there is something worth keeping.
+    spawn_local(async { _ = ask_to_persist().await });
+    Ok(Route::Run(run.id().to_owned()))
+}
+
+#[component]
+fn Examples(text: RwSignal<String>) -> impl IntoView {
+    let only_samples = Memo::new(|_| setup().settings.with(|it| it.options.sources == [SourceKind::Samples]));
+    let example = move |question: &'static str| {
+        let choose = move |_| {
+            text.set(question.to_owned());
+            focus(TEXT_BOX);
+        };
+        view! { <li><button on:click=choose>{question}</button></li> }
+    };
+    let examples = move || if only_samples.get() { samples::QUESTIONS.as_slice() } else { EXAMPLES.as_slice() };
+    view! {
+        <section>
+            <h2 class="eyebrow">"Try one of these"</h2>
+            <ul class="examples plain-list">{move || examples().iter().copied().map(example).collect_view()}</ul>
+        </section>
+    }
+}

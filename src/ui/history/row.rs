@@ -1,0 +1,147 @@
+//! One run in a list, and what can be done to it there.
+
+use std::time::Duration;
+
+use footnote::{
+    agents::Job,
+    desk::{Phase, Summary},
+};
+use leptos::{ev::KeyboardEvent, html, prelude::*, task::spawn_local};
+
+use crate::ui::{
+    app,
+    format::moment,
+    route::Route,
+    transfer::download_run,
+    widgets::{forget_drafts, submits, unique_id},
+};
+
+/// A little less than the desk keeps a deleted run.
+const UNDO_OFFERED: Duration = Duration::from_secs(55);
+
+#[component]
+pub fn Row(run: Memo<Summary>, editable: bool) -> impl IntoView {
+    let title_id = StoredValue::new(unique_id());
+    let renaming = RwSignal::new(false);
+    let rename_button = NodeRef::<html::Button>::new();
+    let id = move || run.with_untracked(|run| run.id.clone());
+    let badge = move || {
+        let (tone, label) = phase(run.with(|run| run.phase));
+        view! { <span class=tone>{label}</span> }
+    };
+    let details = move || {
+        run.with(|run| {
+            let parts = [
+                run.pinned.then(|| "Pinned".to_owned()),
+                (run.job == Job::CheckText).then(|| "Text check".to_owned()),
+                (run.started > 0).then(|| moment(run.started)),
+            ];
+            parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+        })
+    };
+    let pin = move |_| {
+        let (id, pinned) = (id(), run.with_untracked(|run| run.pinned));
+        attempt(async move { app().desk.pin(&id, !pinned).await });
+    };
+    let renamed = Callback::new(move |title: Option<String>| {
+        renaming.set(false);
+        if let Some(button) = rename_button.get_untracked() {
+            let _ = button.focus();
+        }
+        if let Some(title) = title.filter(|title| run.with_untracked(|run| run.title != *title)) {
+            let id = id();
+            attempt(async move { app().desk.rename(&id, &title).await });
+        }
+    });
+    let actions = move || {
+        view! {
+            <div class="run-actions row">
+                <button class="quiet small" aria-describedby=title_id.get_value() on:click=pin>
+                    {move || if run.with(|run| run.pinned) { "Unpin" } else { "Pin" }}
+                </button>
+                <button class="quiet small" aria-describedby=title_id.get_value() node_ref=rename_button on:click=move |_| renaming.set(true)>
+                    "Rename"
+                </button>
+                <button class="quiet small" aria-describedby=title_id.get_value() on:click=move |_| download_run(id(), run.get_untracked().title)>
+                    "Download"
+                </button>
+                <button class="quiet small" aria-describedby=title_id.get_value() on:click=move |_| delete(id())>"Delete"</button>
+            </div>
+        }
+    };
+    view! {
+        <li>
+            <div class="run-line stack">
+                <a id=title_id.get_value() href=Route::Run(id()).href() dir="auto" hidden=renaming>
+                    {move || run.with(|run| run.title.clone())}
+                </a>
+                <Show when=move || renaming.get()>
+                    <Rename title=run.get_untracked().title renamed />
+                </Show>
+                <p class="row hint">{badge} <span>{details}</span></p>
+            </div>
+            {editable.then(actions)}
+        </li>
+    }
+}
+
+/// Hands back the new name, or nothing on Escape.
+#[component]
+fn Rename(title: String, renamed: Callback<Option<String>>) -> impl IntoView {
+    let input = NodeRef::<html::Input>::new();
+    Effect::new(move || {
+        if let Some(input) = input.get() {
+            let _ = input.focus();
+            input.select();
+        }
+    });
+    let finish = move || renamed.run(input.get_untracked().map(|input| input.value()));
+    let pressed = move |event: KeyboardEvent| {
+        if submits(&event) {
+            // Or the same Enter would press the button that gets the focus.
+            event.prevent_default();
+            finish();
+        } else if event.key() == "Escape" && !event.is_composing() {
+            renamed.run(None);
+        }
+    };
+    view! {
+        <div class="rename">
+            <input node_ref=input aria-label="Name" dir="auto" prop:value=title on:keydown=pressed />
+            <button on:click=move |_| finish()>"Done"</button>
+        </div>
+    }
+}
+
+fn phase(phase: Phase) -> (&'static str, &'static str) {
+    match phase {
+        Phase::Working => ("badge info", "Working"),
+        Phase::Waiting => ("badge warn", "Waiting for you"),
+        Phase::Finished => ("badge good", "Finished"),
+        Phase::Rejected => ("badge", "Rejected"),
+        Phase::Stopped => ("badge", "Stopped"),
+        Phase::Paused => ("badge warn", "Paused"),
+        Phase::Unreadable => ("badge bad", "Unreadable"),
+    }
+}
+
+fn delete(id: String) {
+    attempt(async move {
+        app().desk.delete(&id).await?;
+        forget_drafts(&format!("{id}/"));
+        let toast = app().toasts.offer("Run deleted.", "Undo", move || {
+            let id = id.clone();
+            attempt(async move { app().desk.restore(&id).await });
+        });
+        app().toasts.dismiss_after(toast, UNDO_OFFERED);
+        Ok(())
+    });
+}
+
+fn attempt(work: impl Future<Output = Result<(), String>> + 'static) {
+    spawn_local(async {
+        if let Err(message) = work.await {
+            app().toasts.warn(message);
+        }
+    });
+}

@@ -1,0 +1,121 @@
+//! What the chosen endpoint says of its models and of the key.
+//!
+//! Nothing here follows the Endpoint field as it is typed, because half an address is somebody else's.
+
+use std::sync::Arc;
+
+use footnote::{
+    agents::Options,
+    desk::settings::Catalog,
+    model::{Account, Client, Endpoint, ModelError},
+};
+use leptos::{prelude::*, task::spawn_local};
+
+use super::{app, setup::setup};
+
+#[derive(Clone, Default)]
+pub struct Listing {
+    endpoint: Option<Endpoint>,
+    pub catalog: Arc<Catalog>,
+    pub loading: bool,
+    pub error: Option<String>,
+}
+
+/// What the endpoint said of a key.
+struct Standing {
+    endpoint: Endpoint,
+    account: Result<Account, ModelError>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Provider {
+    listing: RwSignal<Listing>,
+    standing: RwSignal<Option<Standing>>,
+    /// Counts key changes, so that a late answer about an earlier key is dropped.
+    key_edition: StoredValue<u32>,
+}
+
+pub fn provider() -> Provider {
+    app().provider
+}
+
+/// A client of the endpoint in Settings.
+pub fn client() -> Result<Client, String> {
+    let concurrency = setup().settings.with_untracked(|settings| settings.options.concurrency);
+    Ok(setup().connections.client(&setup().endpoint.get_untracked()?, concurrency))
+}
+
+impl Provider {
+    /// Empty until the current endpoint's list has been asked for.
+    pub fn listing(self) -> Listing {
+        Some(self.listing.get()).filter(|listing| listing.endpoint == setup().endpoint.get().ok()).unwrap_or_default()
+    }
+
+    /// The options of a run that starts now, from what is known of the models without waiting.
+    pub fn run_options(self) -> Result<Options, String> {
+        setup().settings.with(|settings| settings.run_options(&self.listing().catalog.models))
+    }
+
+    pub fn account(self) -> Option<Result<Account, ModelError>> {
+        let endpoint = setup().endpoint.get().ok()?;
+        self.standing.with(|standing| Some(standing.as_ref().filter(|it| it.endpoint == endpoint)?.account.clone()))
+    }
+
+    /// Gets ready for a run, if the person has chosen an endpoint. OpenRouter is chosen by giving it a key.
+    pub fn prepare(self) {
+        if untrack(|| !setup().settings.with(|settings| settings.quotes_only) && !setup().lacks_key()) {
+            self.load_models(false);
+            self.load_account();
+        }
+    }
+
+    pub fn load_models(self, afresh: bool) {
+        let Ok(client) = client() else { return };
+        let (endpoint, known) = (client.endpoint().clone(), untrack(|| self.listing()));
+        if known.loading && !afresh {
+            return;
+        }
+        self.listing.set(Listing { endpoint: Some(endpoint.clone()), loading: true, error: None, ..known.clone() });
+        spawn_local(async move {
+            let ports = &app().ports;
+            let mut listing = Listing { endpoint: Some(endpoint.clone()), loading: true, error: None, ..known };
+            if listing.catalog.models.is_empty() {
+                listing.catalog = Arc::new(Catalog::stored(ports, &endpoint).await.unwrap_or_default());
+                self.show(listing.clone());
+            }
+            // A local server's list changes whenever the person downloads a model.
+            if afresh || endpoint.is_local() || !listing.catalog.is_fresh(ports.clock.now()) {
+                match Catalog::fetch(ports, &client).await {
+                    Ok(catalog) => listing.catalog = Arc::new(catalog),
+                    Err(error) => listing.error = Some(error.message),
+                }
+            }
+            self.show(Listing { loading: false, ..listing });
+        });
+    }
+
+    fn show(self, listing: Listing) {
+        if self.listing.with_untracked(|shown| shown.endpoint == listing.endpoint) {
+            self.listing.set(listing);
+        }
+    }
+
+    pub fn load_account(self) {
+        let Some(client) = client().ok().filter(|client| client.endpoint().is_openrouter()) else { return };
+        if untrack(|| setup().lacks_key()) {
+            return;
+        }
+        let edition = self.key_edition.get_value();
+        spawn_local(async move {
+            let account = client.account().await;
+            if self.key_edition.get_value() == edition {
+                self.standing.set(Some(Standing { endpoint: client.endpoint().clone(), account }));
+            }
+        });
+    }
+
+    pub fn forget_account(self) {
+        self.key_edition.update_value(|edition| *edition = edition.wrapping_add(1));
+        self.standing.set(None);
+    }
+}

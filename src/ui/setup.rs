@@ -1,0 +1,96 @@
+//! The settings and keys as signals: saved as they change, and followed across tabs.
+
+use std::rc::Rc;
+
+use footnote::{
+    browser::platform::WebStorage,
+    desk::settings::{Connections, Keys, Service, Settings, SettingsStore},
+    model::{ApiKey, Endpoint},
+    ports::{LocalStore, Ports, StoreError},
+};
+use leptos::prelude::*;
+
+use super::app;
+
+pub struct Setup {
+    pub settings: RwSignal<Settings>,
+    pub endpoint: Memo<Result<Endpoint, String>>,
+    pub connections: Rc<Connections>,
+    /// Fires when a key changes, here or in another tab.
+    pub keys_changed: Trigger,
+    /// The endpoint of the key that was last typed into this page.
+    pub typed_for: RwSignal<Option<Endpoint>>,
+    /// Why the last change was not stored.
+    pub unsaved: RwSignal<Option<StoreError>>,
+    store: SettingsStore,
+}
+
+pub fn setup() -> &'static Setup {
+    &app().setup
+}
+
+/// A signal of one part of the settings.
+pub fn setting<T: Send + Sync + 'static>(read: impl Fn(&Settings) -> T + Send + Sync + 'static) -> Signal<T> {
+    Signal::derive(move || setup().settings.with(&read))
+}
+
+impl Setup {
+    pub fn new(ports: &Ports, session: Rc<dyn LocalStore>) -> Self {
+        let store = SettingsStore(ports.local.clone());
+        let settings = RwSignal::new(store.load());
+        WebStorage::watch(|key| setup().follow(key)).forget();
+        Self {
+            settings,
+            endpoint: Memo::new(move |_| settings.with(|settings| Endpoint::parse(&settings.endpoint))),
+            connections: Rc::new(Connections::new(ports.clone(), Keys::new(session, ports.local.clone()))),
+            keys_changed: Trigger::new(),
+            typed_for: RwSignal::new(None),
+            unsaved: RwSignal::new(None),
+            store,
+        }
+    }
+
+    pub fn change(&self, change: impl FnOnce(&mut Settings)) {
+        let mut changed = self.settings.get_untracked();
+        change(&mut changed);
+        self.unsaved.set(self.settings.with_untracked(|before| self.store.save(before, &changed)).err());
+        self.settings.set(changed);
+    }
+
+    /// Takes up what an import stored, except where requests go: a file must not choose that.
+    /// Gives the file's settings if they name other addresses than `before`.
+    pub fn take_imported(&self, before: &Settings) -> Option<Settings> {
+        let imported = self.store.load();
+        self.settings.set(imported.clone());
+        let redirects = (&imported.endpoint, &imported.options.wiki) != (&before.endpoint, &before.options.wiki);
+        if redirects {
+            self.change(|settings| settings.connect_as(before));
+        }
+        redirects.then_some(imported)
+    }
+
+    fn follow(&self, key: &str) {
+        if let Some(followed) = self.settings.with_untracked(|settings| self.store.follow(settings, key)) {
+            self.settings.set(followed);
+        } else if Keys::is_stored_under(key) {
+            self.keys_changed.notify();
+        }
+    }
+
+    pub fn key(&self, service: &Service) -> Option<ApiKey> {
+        self.keys_changed.track();
+        self.connections.keys.get(service)
+    }
+
+    pub fn change_keys(&self, change: impl FnOnce(&Keys) -> Result<(), StoreError>) {
+        self.unsaved.set(change(&self.connections.keys).err());
+        app().forgetting.mark_session();
+        self.keys_changed.notify();
+    }
+
+    /// Whether the endpoint is one that needs a key, and has none.
+    pub fn lacks_key(&self) -> bool {
+        self.keys_changed.track();
+        self.endpoint.get().is_ok_and(|endpoint| self.connections.lacks_key(&endpoint))
+    }
+}

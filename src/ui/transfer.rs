@@ -1,0 +1,147 @@
+//! Saving runs as JSON, and reading such files back.
+
+use std::sync::Arc;
+
+use footnote::{
+    browser::download,
+    desk::{Export, Imported, MAX_IMPORT_BYTES, settings::Settings},
+    report::file_name,
+};
+use leptos::{ev::Event, prelude::*, task::spawn_local};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{File, HtmlInputElement};
+
+use super::{
+    app,
+    format::counted,
+    setup::setup,
+    widgets::{Dialog, Outcome},
+};
+
+/// An export that waits for the person to agree, because it holds text from their documents.
+#[derive(Clone)]
+pub struct PrivateExport {
+    name: String,
+    json: Arc<String>,
+}
+
+pub fn download_run(id: String, title: String) {
+    spawn_local(async move { offer(app().desk.export(&id).await, &title) });
+}
+
+/// Saves it at once, unless it is private.
+pub fn offer(Export { json, private }: Export, title: &str) {
+    let export = PrivateExport { name: file_name(title, "json"), json: Arc::new(json) };
+    if private { app().private_export.set(Some(export)) } else { save(&export) }
+}
+
+fn save(export: &PrivateExport) {
+    download::save(&export.name, "application/json", export.json.as_bytes());
+}
+
+#[component]
+pub fn PrivateExportDialog() -> impl IntoView {
+    let (waiting, open) = (app().private_export, RwSignal::new(false));
+    Effect::new(move || open.set(waiting.with(Option::is_some)));
+    Effect::new(move || {
+        if !open.get() && waiting.with_untracked(Option::is_some) {
+            waiting.set(None);
+        }
+    });
+    let agree = move |_| {
+        waiting.get_untracked().iter().for_each(save);
+        open.set(false);
+    };
+    view! {
+        <Dialog title="This file holds private text" open>
+            <p>"It includes text from your own documents. Anyone who gets the file can read that text."</p>
+            <div class="row">
+                <button class="primary" on:click=agree>"Save it anyway"</button>
+                <button on:click=move |_| open.set(false)>"Cancel"</button>
+            </div>
+        </Dialog>
+    }
+}
+
+#[component]
+pub fn Transfer() -> impl IntoView {
+    let outcome = RwSignal::new(None);
+    let busy = RwSignal::new(false);
+    let withheld = RwSignal::new(None::<Settings>);
+    let download = move |_| {
+        busy.set(true);
+        spawn_local(async move {
+            let export = app().desk.export_everything().await;
+            outcome.try_set(export.map(|export| offer(export, "Footnote backup")).err().map(Err));
+            busy.try_set(false);
+        });
+    };
+    let chosen = move |event: Event| {
+        let input: HtmlInputElement = event_target(&event);
+        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
+        // So that choosing the same file again is a change too.
+        input.set_value("");
+        outcome.set(None);
+        busy.set(true);
+        spawn_local(async move {
+            let before = setup().settings.get_untracked();
+            let imported = import(file).await;
+            withheld.try_set(setup().take_imported(&before));
+            busy.try_set(false);
+            if let Some(Some(Ok(unseen) | Err(unseen))) = outcome.try_set(Some(imported.map(|it| describe(&it)))) {
+                app().toasts.warn(unseen);
+            }
+        });
+    };
+    let connection = move || {
+        let theirs = withheld.get()?;
+        let wiki = Some(theirs.options.wiki.trim()).filter(|wiki| !wiki.is_empty()).unwrap_or("Wikipedia");
+        let text =
+            format!("The file’s settings send questions to {} and read {wiki}. Yours are unchanged.", theirs.endpoint);
+        let adopt = move |_| {
+            setup().change(|settings| settings.connect_as(&theirs));
+            withheld.set(None);
+        };
+        Some(view! {
+            <div class="notice warn row spread">
+                <p>{text}</p>
+                <button class="small" on:click=adopt>"Use those addresses"</button>
+            </div>
+        })
+    };
+    view! {
+        <div class="row">
+            <button on:click=download>"Download everything"</button>
+            <label class="button">
+                "Import"
+                <input class="visually-hidden" type="file" accept=".json,application/json" on:change=chosen />
+            </label>
+            <span class="spinner" hidden=move || !busy.get() />
+        </div>
+        <Outcome outcome />
+        {connection}
+    }
+}
+
+async fn import(file: File) -> Result<Imported, String> {
+    if file.size() > MAX_IMPORT_BYTES as f64 {
+        let limit = MAX_IMPORT_BYTES / 1_000_000;
+        return Err(format!("That file is larger than {limit} MB, so it is not one that Footnote saved."));
+    }
+    let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
+    app().desk.import(&text.ok_or("That file could not be read. Choose it again.")?).await
+}
+
+fn describe(imported: &Imported) -> String {
+    let mut text = format!("Imported {}", counted(imported.runs.len(), "run"));
+    text += match (imported.has_documents, imported.settings > 0) {
+        (true, true) => ", with documents and settings.",
+        (true, false) => ", with documents.",
+        (false, true) => ", with settings.",
+        (false, false) => ".",
+    };
+    if imported.skipped > 0 {
+        text += &format!(" Skipped {} that you already have.", counted(imported.skipped, "run"));
+    }
+    text
+}
