@@ -8,6 +8,8 @@ mod file_name;
 pub mod markup;
 mod parse;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tree;
 mod wording;

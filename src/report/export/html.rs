@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 
 use crate::report::{
     Report,
-    markup::{Element, Setting, element, mathml, summary},
+    markup::{Element, Setting, element, escape, summary},
 };
 
 const STYLE: &str = concat!(
@@ -15,8 +15,8 @@ const STYLE: &str = concat!(
     include_str!("../../../style/print.css"),
 );
 
-pub fn report(report: &Report) -> String {
-    let setting = Setting { interactive: false, formula: &mathml };
+pub fn report(report: &Report, formula: &dyn Fn(&str, bool) -> Option<Element>) -> String {
+    let setting = Setting { interactive: false, formula };
     let blocks = report.blocks.iter().map(|block| element("div").class("block").child(setting.block(block)));
     let article = element("article")
         .class("report")
@@ -40,7 +40,7 @@ pub fn document(title: &str, language: &str, article: Element) -> String {
         element("title").text(title),
     ];
     let head: String = head.iter().map(Element::serialise).collect();
-    let language = crate::report::markup::escape(if language.is_empty() { "und" } else { language });
+    let language = escape(if language.is_empty() { "und" } else { language });
     let body = element("body").child(element("main").class("standalone").child(article)).serialise();
     format!("<!doctype html>\n<html lang=\"{language}\"><head>{head}<style>{style}</style></head>{body}</html>\n")
 }

@@ -47,7 +47,7 @@ fn block(block: &Block, deepest: u8) -> String {
             format!("| {} |\n|{}{rows}", cells(headers), " --- |".repeat(headers.len()))
         }
         Block::Code { language, text } => fenced(language, text),
-        Block::Formula(tex) => format!("$${}$$", inert(tex)),
+        Block::Formula(tex) => formula(tex, "$$"),
         Block::Chart(chart) => format!("**{}**\n\n{}", escape(chart.title.trim()), self::block(&chart.table(), 0)),
     }
 }
@@ -74,9 +74,9 @@ fn spans(spans: &[Span], in_table: bool) -> String {
             format!("{fence}{pad}{}{pad}{fence}", one_line(&code))
         }
         (Some(Span::Formula(_)), tex) if in_table => {
-            format!("${}$", inert(&tex.replace("\\|", "\\Vert{}").replace('|', "\\vert{}")))
+            formula(&tex.replace("\\|", "\\Vert{}").replace('|', "\\vert{}"), "$")
         }
-        (Some(Span::Formula(_)), tex) => format!("${}$", inert(&tex)),
+        (Some(Span::Formula(_)), tex) => formula(&tex, "$"),
         (_, text) => escape(&text),
     };
     runs.map(span).collect()
@@ -130,6 +130,17 @@ fn escape(text: &str) -> String {
         escaped.push(c);
     }
     escaped
+}
+
+/// Readers take TeX with unmatched braces for Markdown, so that is written as text.
+fn formula(tex: &str, delimiter: &str) -> String {
+    let bare = tex.replace("\\\\", "").replace("\\{", "").replace("\\}", "");
+    let depth =
+        bare.chars().try_fold(0_usize, |depth, c| (depth + usize::from(c == '{')).checked_sub(usize::from(c == '}')));
+    match inert(tex) {
+        inert if depth == Some(0) && !inert.is_empty() => format!("{delimiter}{inert}{delimiter}"),
+        _ => escape(tex),
+    }
 }
 
 /// The same TeX, spaced so that a reader that knows no formulas finds no tag, link or code in it.

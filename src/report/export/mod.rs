@@ -48,6 +48,8 @@ impl Format {
 #[derive(Serialize, Deserialize)]
 pub enum Job {
     Report(Format, Arc<Report>),
+    /// The HTML page with its formulas left as TeX, for when one of them stops the worker.
+    UntypesetPage(Arc<Report>),
     /// Flash cards that Anki imports.
     Cards(Arc<Quiz>),
     /// Gives the JSON of an optional [`Element`](super::markup::Element).
@@ -73,6 +75,7 @@ impl Job {
     pub fn run(&self) -> Result<Vec<u8>, ExportError> {
         match self {
             Self::Report(format, report) => export(*format, report),
+            Self::UntypesetPage(report) => Ok(html::report(report, &|_, _| None).into_bytes()),
             Self::Cards(quiz) => Ok(anki::cards(quiz).into_bytes()),
             Self::Formula { tex, display } => serde_json::to_vec(&mathml(tex, *display)).map_err(failed),
         }
@@ -83,7 +86,7 @@ fn export(format: Format, report: &Report) -> Result<Vec<u8>, ExportError> {
     let works = works(&report.footnotes);
     let text = match format {
         Format::Docx => return docx::docx(report),
-        Format::Html => html::report(report),
+        Format::Html => html::report(report, &mathml),
         _ if works.is_empty() => return Err(ExportError::NoSources),
         Format::Bibtex => bibliography::bibtex(&works),
         Format::Ris => bibliography::ris(&works),

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     evidence::{Origin, SourceKind},
     report::{
-        markup::{Element, element},
+        markup::{Element, Node, element},
         wording::{RETRACTED, day},
     },
 };
@@ -26,7 +26,7 @@ pub type Named = (ArchivedStyle, &'static str);
 
 pub const APA: Named = (ArchivedStyle::AmericanPsychologicalAssociation, "References");
 pub const MLA: Named = (ArchivedStyle::ModernLanguageAssociation, "Works Cited");
-pub const CHICAGO: Named = (ArchivedStyle::ChicagoNotes, "Bibliography");
+pub const CHICAGO: Named = (ArchivedStyle::ChicagoAuthorDate, "References");
 
 pub fn formatted(works: &[&Origin], (style, heading): Named) -> Result<String, ExportError> {
     let Style::Independent(style) = style.get() else { return Err(failed("the style is incomplete")) };
@@ -47,7 +47,11 @@ pub fn formatted(works: &[&Origin], (style, heading): Named) -> Result<String, E
     Ok(html::document(heading, "en", article))
 }
 
-fn append(parent: Element, child: &ElemChild) -> Element {
+fn append(mut parent: Element, child: &ElemChild) -> Element {
+    // Chicago leaves a comma before the full stop when a paper has no volume.
+    if let (Some(Node::Text(last)), ElemChild::Text(next)) = (parent.children.last_mut(), child) {
+        last.truncate(last.len() - usize::from(last.ends_with(',') && next.text.starts_with('.')));
+    }
     match child {
         ElemChild::Text(Formatted { text, formatting })
         | ElemChild::Link { text: Formatted { text, formatting }, .. } => match formatting.font_style {
@@ -63,8 +67,8 @@ fn append(parent: Element, child: &ElemChild) -> Element {
 fn entry(origin: &Origin, index: usize) -> Entry {
     let (kind, container) = match origin.kind {
         SourceKind::Papers => (EntryType::Article, EntryType::Periodical),
-        SourceKind::Wiki | SourceKind::Samples => (EntryType::Entry, EntryType::Reference),
-        SourceKind::Web => (EntryType::Web, EntryType::Web),
+        // As an encyclopedia entry, the library would print the wiki's name as a volume's title.
+        SourceKind::Wiki | SourceKind::Samples | SourceKind::Web => (EntryType::Web, EntryType::Web),
         _ => (EntryType::Misc, EntryType::Misc),
     };
     let mut entry = Entry::new(&key(origin, index), kind);
@@ -80,12 +84,11 @@ fn entry(origin: &Origin, index: usize) -> Entry {
     if let Some(year) = origin.year {
         entry.set_date(Date::from_year(year));
     }
-    if let Some(doi) = bare_doi(origin) {
-        entry.set_doi(doi.into());
-    }
-    if let Some(value) = link(origin).and_then(|link| link.parse().ok()) {
+    // Given a DOI and no volume, Chicago would call the paper "ahead of print".
+    let doi = bare_doi(origin).map(|doi| format!("https://doi.org/{doi}"));
+    if let Some(value) = doi.or_else(|| link(origin)).and_then(|link| link.parse().ok()) {
         // Months and days count from zero here.
-        let visit_date = day(origin.retrieved).map(|day| Date {
+        let visit_date = day(origin.retrieved).filter(|_| origin.doi.is_none()).map(|day| Date {
             month: day.month0().try_into().ok(),
             day: day.day0().try_into().ok(),
             ..Date::from_year(day.year())

@@ -24,6 +24,7 @@ const SHAPES: [&str; 6] = [
 
 /// `None` if there is nothing finite to draw.
 pub fn draw(chart: &Chart) -> Option<Element> {
+    chart.points.first()?;
     let (name, (marks, height)) = match chart.kind {
         ChartKind::Bar => ("Bar chart", bars(chart)?),
         ChartKind::Line => ("Line chart", plot(chart)?),

@@ -14,7 +14,8 @@ const ATTRIBUTES: &str = "class depth display displaystyle height largeop lineth
 
 /// `None` when the TeX cannot be read.
 pub fn mathml(tex: &str, display: bool) -> Option<Element> {
-    if tex.len() > MAX_FORMULA_BYTES {
+    // The library panics on some arguments of `\char`.
+    if tex.len() > MAX_FORMULA_BYTES || tex.contains("\\char") {
         return None;
     }
     let storage = Storage::new();
@@ -26,7 +27,9 @@ pub fn mathml(tex: &str, display: bool) -> Option<Element> {
     let mut xml = String::new();
     let config = RenderConfig { display_mode, ..RenderConfig::default() };
     push_mathml(&mut xml, events.into_iter().map(Ok::<_, ParserError>), config).ok()?;
-    let xml = xml.replace("&nbsp;", "\u{a0}");
+    // The library writes HTML, which tolerates these.
+    let repairs = [("&nbsp;", "\u{a0}"), ("><<", ">&lt;<"), ("><\u{338}", ">&lt;\u{338}"), (">&<", ">&amp;<")];
+    let xml = repairs.iter().fold(xml, |xml, (html, repaired)| xml.replace(html, repaired));
     let math = convert(roxmltree::Document::parse(&xml).ok()?.root_element(), 0)?;
     Some(math.set("dir", "ltr").set("alttext", tex))
 }
