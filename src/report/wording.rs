@@ -81,6 +81,11 @@ pub fn footnote(footnotes: &[Footnote], number: usize) -> Option<&Footnote> {
 }
 
 impl Claim {
+    /// Whether its markers need brackets: a raised 2 straight after "4 m" would read as square metres.
+    pub(super) fn brackets_markers(&self) -> bool {
+        !self.footnotes.is_empty() && !self.text.ends_with(['.', '!', '?', '。', '！', '？', '؟', '।', '”', '"'])
+    }
+
     /// What a reader must be told beside this sentence. Supported and verbatim ones need nothing.
     pub(super) fn remark(&self) -> Option<String> {
         let (verdict, reason) = (self.check.verdict, self.check.reason.trim());

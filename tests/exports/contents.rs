@@ -42,6 +42,15 @@ fn each_marker_in_the_page_leads_to_its_own_source() {
 }
 
 #[test]
+fn a_marker_after_a_unit_does_not_read_as_a_power() {
+    let report = sample::report();
+    assert!(markdown(&report).contains("| 4 m ([^2]) |"));
+    assert!(text(Format::Html, &report).contains("4 m<sup class=\"markers bracketed\">"));
+    let (_, document) = docx_parts(&report).into_iter().find(|(name, _)| name == "word/document.xml").unwrap();
+    assert!(words(roxmltree::Document::parse(&document).unwrap().root()).contains("4 m [2]"));
+}
+
+#[test]
 fn formulas_survive_any_number_of_round_trips() {
     let mut source = "Add \\(a_1 + b_1\\) up.\n\n$$\\frac{x}{2}$$".to_owned();
     for _ in 0..3 {
@@ -125,7 +134,6 @@ fn citation_styles_follow_their_rules() {
             list.contains("doi.org/10.5555/tide_1") && !list.contains("ahead of print") && !list.contains(",."),
             "{list}"
         );
-        println!("{list}");
         assert_eq!(html.matches("class=\"reference\"").count(), 5, "{list}");
         assert!(list.contains("title=Tide&oldid=41"), "{list}");
     }

@@ -108,6 +108,7 @@ fn libreoffice_reads_the_word_file_with_real_footnotes_and_charts() {
     for (note, footnote) in notes.iter().zip(&report.footnotes) {
         assert!(note.contains(&footnote.quotes[0].0.text), "{note}");
     }
+    assert!(named("list-item").any(|item| words(item).contains("Neap tides")));
     assert_eq!(named("series").count(), 4);
     assert!(named("a").any(|link| link.attributes().any(|to| to.value().contains("title=Tide&oldid=41"))));
 }

@@ -59,7 +59,9 @@ fn sentences(claims: &[Claim]) -> String {
 fn marks(claim: &Claim) -> String {
     let emphasis = if claim.check.verdict.needs_a_look() { "**" } else { "*" };
     let remark = claim.remark().map(|remark| format!(" {emphasis}({}){emphasis}", escape(&remark)));
-    claim.footnotes.iter().map(|number| format!("[^{number}]")).chain(remark).collect()
+    let markers: String = claim.footnotes.iter().map(|number| format!("[^{number}]")).collect();
+    let markers = if claim.brackets_markers() { format!(" ({markers})") } else { markers };
+    markers + &remark.unwrap_or_default()
 }
 
 fn spans(spans: &[Span], in_table: bool) -> String {

@@ -31,6 +31,9 @@ pub const CHICAGO: Named = (ArchivedStyle::ChicagoAuthorDate, "References");
 pub fn formatted(works: &[&Origin], (style, heading): Named) -> Result<String, ExportError> {
     let Style::Independent(style) = style.get() else { return Err(failed("the style is incomplete")) };
     let locales = locales();
+    // Letters after equal dates are given in order of citation, and should follow the list's order.
+    let mut works = works.to_vec();
+    works.sort_by_key(|origin| origin.title.to_lowercase());
     let entries: Vec<Entry> = works.iter().enumerate().map(|(index, origin)| entry(origin, index)).collect();
     let mut driver = BibliographyDriver::new();
     for entry in &entries {
@@ -40,28 +43,31 @@ pub fn formatted(works: &[&Origin], (style, heading): Named) -> Result<String, E
     let items = rendered.bibliography.ok_or_else(|| failed("the style has no list"))?.items;
     let paragraphs = items.iter().map(|item| {
         let paragraph = item.content.0.iter().fold(element("p").class("reference"), append);
-        let retracted = entries.iter().zip(works).any(|(entry, origin)| entry.key() == item.key && origin.retracted);
+        let retracted = entries.iter().zip(&works).any(|(entry, origin)| entry.key() == item.key && origin.retracted);
         if retracted { paragraph.text(" ").child(element("strong").text(RETRACTED)) } else { paragraph }
     });
     let article = element("article").class("report").child(element("h1").text(heading)).children(paragraphs);
     Ok(html::document(heading, "en", article))
 }
 
-fn append(mut parent: Element, child: &ElemChild) -> Element {
-    // Chicago leaves a comma before the full stop when a paper has no volume.
-    if let (Some(Node::Text(last)), ElemChild::Text(next)) = (parent.children.last_mut(), child) {
-        last.truncate(last.len() - usize::from(last.ends_with(',') && next.text.starts_with('.')));
-    }
+fn append(parent: Element, child: &ElemChild) -> Element {
     match child {
         ElemChild::Text(Formatted { text, formatting })
         | ElemChild::Link { text: Formatted { text, formatting }, .. } => match formatting.font_style {
             FontStyle::Italic => parent.child(element("i").text(text)),
-            FontStyle::Normal => parent.text(text),
+            FontStyle::Normal => continued(parent, text),
         },
         ElemChild::Elem(inner) => inner.children.0.iter().fold(parent, append),
         ElemChild::Markup(text) => parent.text(text),
         ElemChild::Transparent { .. } => parent,
     }
+}
+
+/// Chicago leaves a comma before the full stop when a paper has no volume.
+fn continued(mut parent: Element, text: &str) -> Element {
+    let Some(Node::Text(last)) = parent.children.last_mut() else { return parent.text(text) };
+    *last = format!("{last}{text}").replace(",.", ".");
+    parent
 }
 
 fn entry(origin: &Origin, index: usize) -> Entry {

@@ -98,7 +98,8 @@ impl Setting<'_> {
     fn marks(&self, mut parent: Element, claim: &Claim) -> Element {
         if !claim.footnotes.is_empty() {
             let markers = claim.footnotes.iter().map(|number| self.marker(&number.to_string()));
-            parent = parent.child(element("sup").class("markers").children(markers));
+            let class = if claim.brackets_markers() { "markers bracketed" } else { "markers" };
+            parent = parent.child(element("sup").class(class).children(markers));
         }
         if claim.check.verdict == Verdict::Supported {
             let label = Verdict::Supported.label();

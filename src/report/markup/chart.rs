@@ -44,7 +44,7 @@ fn bars(chart: &Chart) -> Option<(Vec<Element>, f64)> {
     let mut marks = vec![text(0.0, 14.0, "start", &chart.y_label, WIDTH).class("axis")];
     let mut y = LINE + 4.0;
     for label in chart.labels() {
-        marks.push(text(0.0, y + 14.0, "start", label, WIDTH));
+        marks.push(text(0.0, y + 14.0, "start", label, WIDTH).class("name"));
         y += LINE;
         for point in chart.points.iter().filter(|point| point.label == label) {
             if series.len() > 1 {

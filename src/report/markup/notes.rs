@@ -81,7 +81,7 @@ pub fn margin(footnotes: &[Footnote], before: usize, block: &Block) -> Vec<Eleme
         let footnote = wording::footnote(footnotes, number)?;
         // Drawn by the style sheet, so that copying or searching the page does not meet them twice.
         let quote = footnote.quotes.first().map_or("", |(quote, _)| &quote.text);
-        let line = |text: &str| element("span").set("dir", "auto").set("data-text", text);
+        let line = |text: &str| element("span").set("data-text", text);
         let title = if footnote.origin.retracted {
             format!("⚠ Retracted: {}", footnote.title())
         } else {

@@ -19,9 +19,14 @@ where
 fn follow(host: Box<dyn Fn() -> Option<web_sys::Element>>, markup: Box<dyn Fn() -> Vec<Element>>) {
     Effect::new(move |shown: Option<Vec<Node>>| {
         let Some(host) = host() else { return Vec::new() };
+        let shown = shown.unwrap_or_default();
+        if shown.is_empty() {
+            // Leptos leaves a placeholder in an element with no children.
+            host.set_text_content(None);
+        }
         let wanted: Vec<Node> = markup().into_iter().map(Node::Element).collect();
         // A translator or an extension may have moved our nodes: then start afresh.
-        if patch(&host, &shown.unwrap_or_default(), &wanted).is_err() {
+        if patch(&host, &shown, &wanted).is_err() {
             host.set_text_content(None);
             let _ = patch(&host, &[], &wanted);
         }

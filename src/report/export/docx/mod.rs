@@ -50,7 +50,7 @@ impl<'a> Writer<'a> {
     }
 
     fn add(&mut self, paragraph: Paragraph) {
-        self.docx.document = std::mem::take(&mut self.docx.document).add_paragraph(paragraph);
+        self.change(|docx| docx.add_paragraph(paragraph));
     }
 
     fn paragraph(&self, style: &str) -> Paragraph {
@@ -126,6 +126,11 @@ impl<'a> Writer<'a> {
 
     /// The first citation is a footnote and later ones repeat its number, so the numbers are those of the page.
     fn marks(&mut self, mut paragraph: Paragraph, claim: &Claim) -> Paragraph {
+        let bracket = |paragraph: Paragraph, bracket| match claim.brackets_markers() {
+            true => paragraph.add_run(run(bracket).style("FootnoteReference")),
+            false => paragraph,
+        };
+        paragraph = bracket(paragraph, " [");
         for (index, &number) in claim.footnotes.iter().enumerate() {
             paragraph = if index > 0 { paragraph.add_run(run(",").style("FootnoteReference")) } else { paragraph };
             paragraph = paragraph.add_run(match wording::footnote(&self.report.footnotes, number) {
@@ -136,6 +141,7 @@ impl<'a> Writer<'a> {
             });
             self.cited = self.cited.max(number);
         }
+        paragraph = bracket(paragraph, "]");
         let Some(remark) = claim.remark() else { return paragraph };
         let remark = run(&format!("({remark})")).size(18);
         let remark =
