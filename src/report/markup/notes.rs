@@ -105,7 +105,7 @@ impl Block {
 
 fn part(part: &Part, origin: &Origin, in_context: bool) -> Element {
     match part {
-        Part::Line(line) => phrases(element("p").set("dir", "auto").class("origin"), line),
+        Part::Line(line) => phrases(element("p").class("origin"), line),
         Part::Warning(text) => english("p").class("warning").text(text),
         Part::Code(text) => code(text),
         Part::Quote(quote, around) => {

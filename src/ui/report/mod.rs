@@ -8,4 +8,4 @@ mod formulas;
 mod quiz;
 mod reading;
 
-pub use self::{diff::DiffView, export::ExportMenu, quiz::QuizView, reading::ReportView};
+pub use self::{diff::DiffView, dom::fill, export::ExportMenu, quiz::QuizView, reading::ReportView};
