@@ -44,7 +44,7 @@ impl Block {
 
     /// The block's plain words: a line for each paragraph, item or row, as a list of its sentences.
     pub(super) fn lines(&self) -> Vec<Vec<String>> {
-        let sentences = |claims: &Vec<Claim>| claims.iter().map(|claim| claim.text.clone()).collect();
+        let sentences = |claims: &Vec<Claim>| claims.iter().map(|claim| words(&claim.spans)).collect();
         match self {
             Self::Heading { spans, .. } => vec![vec![words(spans)]],
             Self::Paragraph(claims) | Self::Quotation(claims) => vec![sentences(claims)],

@@ -52,7 +52,7 @@ pub(super) fn list(ordered: bool, start: usize, depth: u8, items: impl Iterator<
 }
 
 fn sentences(claims: &[Claim]) -> String {
-    claims.iter().map(|claim| claim.text.clone() + &marks(claim)).collect::<Vec<_>>().join(" ")
+    claims.iter().map(|claim| words(&claim.spans) + &marks(claim)).collect::<Vec<_>>().join(" ")
 }
 
 fn marks(claim: &Claim) -> String {

@@ -210,7 +210,8 @@ impl Line {
 fn start_after(citation: &Citation, prose: &str) -> Option<usize> {
     const STOPS: [char; 3] = ['.', '!', '?'];
     let (before, after) = prose.split_at_checked(citation.at).filter(|(before, _)| !before.is_empty())?;
-    let stopped = citation.ends_line || before.trim_end_matches(['"', '”', '’', '»', ')']).ends_with(STOPS);
+    let last = before.chars().rev().take(3).find(|c| !"\"”’»)".contains(*c));
+    let stopped = citation.ends_line || last.is_some_and(|c| STOPS.contains(&c));
     let after = if stopped { after } else { after.strip_prefix(STOPS)? };
     let next = after.trim_start();
     let opens = next.starts_with(|c: char| !c.is_lowercase() && (c.is_alphanumeric() || "\"“«¿¡".contains(c)));
