@@ -1,1 +1,44 @@
+//! The person's documents: adding, listing, searching and deleting them.
 
+mod add;
+mod list;
+mod queue;
+mod removal;
+
+use leptos::prelude::*;
+
+use self::{add::DropZone, list::DocumentList};
+use crate::ui::{app, format::counted, route::Route};
+
+#[component]
+pub fn LibraryPanel() -> impl IntoView {
+    view! {
+        <div class="library stack">
+            <p class="muted">
+                "Documents are read in this browser and stay in it. When a run uses them, the passages that it chooses \
+                 go to your model's provider. With a local model, or with quotes only, nothing leaves this machine."
+            </p>
+            <DropZone />
+            <DocumentList />
+        </div>
+    }
+}
+
+/// The drop zone with a count of what the library holds, for the question screen.
+#[component]
+pub fn AddDocuments() -> impl IntoView {
+    let count = RwSignal::new(None);
+    queue::on_change(move || async move {
+        count.try_set(app().library.list().await.ok().map(|listing| listing.documents.len()));
+    });
+    let held = move || {
+        count.get().map(|count| match count {
+            0 => view! { <p class="hint">"Your library is empty, so there is nothing to read yet."</p> }.into_any(),
+            _ => view! { <p class="hint">"Reads the " <a href=Route::Library.href()>{counted(count, "document")} " in your library"</a> "."</p> }.into_any(),
+        })
+    };
+    view! {
+        <DropZone />
+        {held}
+    }
+}

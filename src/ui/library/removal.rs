@@ -1,0 +1,75 @@
+//! Deleting a document, and its passages from past runs if the person wishes.
+
+use leptos::{prelude::*, task::spawn_local};
+
+use super::queue;
+use crate::ui::{app, format::counted, widgets::Dialog};
+
+#[derive(Clone)]
+pub struct Doomed {
+    pub id: String,
+    pub name: String,
+}
+
+/// Opens whenever `doomed` is set.
+#[component]
+pub fn Removal(doomed: RwSignal<Option<Doomed>>, #[prop(into)] on_deleted: Callback<()>) -> impl IntoView {
+    let (open, from_runs, busy) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(false));
+    let failure = RwSignal::new(None);
+    Effect::new(move || {
+        from_runs.set(false);
+        failure.set(None);
+        open.set(doomed.with(Option::is_some));
+    });
+    let confirm = move |_| {
+        let Some(document) = doomed.get_untracked() else { return };
+        let from_runs = from_runs.get_untracked();
+        busy.set(true);
+        spawn_local(async move {
+            match delete(&document, from_runs).await {
+                Ok(message) => {
+                    open.try_set(false);
+                    app().toasts.show(message);
+                    request_animation_frame(move || on_deleted.try_run(()).unwrap_or_default());
+                }
+                Err(cause) => drop(failure.try_set(Some(format!("It was not deleted: {cause}")))),
+            }
+            busy.try_set(false);
+        });
+    };
+    view! {
+        <Dialog title="Delete document" open>
+            <p>
+                <strong><bdi>{move || doomed.get().map(|document| document.name)}</bdi></strong>
+                " will be removed from this browser. The file on your computer is not touched."
+            </p>
+            <div class="field">
+                <label class="check">
+                    <input type="checkbox" on:change=move |event| from_runs.set(event_target_checked(&event)) />
+                    "Also remove its passages from past runs"
+                </label>
+                <p class="hint">
+                    "Otherwise those runs keep their quotes. What a model wrote about it in its own words stays either way."
+                </p>
+            </div>
+            {move || failure.get().map(|message| view! { <p class="notice bad" role="alert">{message}</p> })}
+            <div class="row">
+                <button class="danger" disabled=busy on:click=confirm>"Delete"</button>
+                <button class="quiet" on:click=move |_| open.set(false)>"Keep it"</button>
+            </div>
+        </Dialog>
+    }
+}
+
+/// The runs go first, so that after a failure the document is still listed and the person can try again.
+async fn delete(Doomed { id, name }: &Doomed, from_runs: bool) -> Result<String, String> {
+    let runs = if from_runs { Some(app().desk.forget_source(id).await?) } else { None };
+    app().library.delete(id).await.map_err(|error| format!("{error}."))?;
+    queue::forget_outcome();
+    queue::announce_change();
+    Ok(match runs {
+        None => format!("Deleted {name}."),
+        Some(0) => format!("Deleted {name}. No run held its passages."),
+        Some(runs) => format!("Deleted {name}, and its passages in {}.", counted(runs, "run")),
+    })
+}
