@@ -8,6 +8,7 @@ use super::{
     app,
     ask::Ask,
     history::History,
+    library::LibraryPanel,
     route::{Route, set_title},
     settings::SettingsDialog,
     sign_in,
@@ -74,6 +75,7 @@ fn screen(route: Route) -> AnyView {
             view! {
                 <div class="column stack">
                     <h1>"Library"</h1>
+                    <LibraryPanel />
                 </div>
             }
             .into_any()

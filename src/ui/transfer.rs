@@ -14,6 +14,7 @@ use web_sys::{File, HtmlInputElement};
 use super::{
     app,
     format::counted,
+    library::announce_change,
     setup::setup,
     widgets::{Dialog, Outcome},
 };
@@ -86,6 +87,7 @@ pub fn Transfer() -> impl IntoView {
         spawn_local(async move {
             let before = setup().settings.get_untracked();
             let imported = import(file).await;
+            announce_change();
             withheld.try_set(setup().take_imported(&before));
             busy.try_set(false);
             if let Some(Some(Ok(unseen) | Err(unseen))) = outcome.try_set(Some(imported.map(|it| describe(&it)))) {

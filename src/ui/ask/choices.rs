@@ -4,6 +4,7 @@ use footnote::{agents::Depth, evidence::SourceKind};
 use leptos::prelude::*;
 
 use crate::ui::{
+    library::AddDocuments,
     settings::flag,
     setup::{setting, setup},
     widgets::{Check, Segments},
@@ -61,6 +62,7 @@ pub fn SourceChoice() -> impl IntoView {
             </div>
         </fieldset>
         <Show when=|| setup().settings.with(|settings| settings.options.sources.contains(&SourceKind::Documents))>
+            <AddDocuments />
             <p class="hint">{where_passages_go}</p>
         </Show>
     }

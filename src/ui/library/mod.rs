@@ -7,6 +7,7 @@ mod removal;
 
 use leptos::prelude::*;
 
+pub use self::queue::announce_change;
 use self::{add::DropZone, list::DocumentList};
 use crate::ui::{app, format::counted, route::Route};
 

@@ -3,7 +3,11 @@
 use leptos::{prelude::*, task::spawn_local};
 
 use super::queue;
-use crate::ui::{app, format::counted, widgets::Dialog};
+use crate::ui::{
+    app,
+    format::counted,
+    widgets::{Check, Dialog},
+};
 
 #[derive(Clone)]
 pub struct Doomed {
@@ -43,13 +47,14 @@ pub fn Removal(doomed: RwSignal<Option<Doomed>>, #[prop(into)] on_deleted: Callb
                 <strong><bdi>{move || doomed.get().map(|document| document.name)}</bdi></strong>
                 " will be removed from this browser. The file on your computer is not touched."
             </p>
-            <div class="field">
-                <label class="check">
-                    <input type="checkbox" on:change=move |event| from_runs.set(event_target_checked(&event)) />
-                    "Also remove its passages from past runs"
-                </label>
+            <div>
+                <Check
+                    label="Also remove its passages from past runs"
+                    checked=from_runs.into()
+                    set=Callback::new(move |on| from_runs.set(on))
+                />
                 <p class="hint">
-                    "Otherwise those runs keep their quotes. What a model wrote about it in its own words stays either way."
+                    "Otherwise those runs keep their quotes. What a model wrote in its own words stays either way."
                 </p>
             </div>
             {move || failure.get().map(|message| view! { <p class="notice bad" role="alert">{message}</p> })}
