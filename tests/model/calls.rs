@@ -4,7 +4,11 @@ use footnote::{
     model::{Endpoint, ModelFault, ModelInfo},
     ports::Millis,
 };
-use futures::future::{join, join_all};
+use futures::{
+    StreamExt,
+    future::{join, join_all, select},
+    stream::FuturesUnordered,
+};
 use serde_json::json;
 
 use crate::{
@@ -33,11 +37,23 @@ fn serve_one_at_a_time(bench: &Bench, reading: Millis, gap: Millis) {
 }
 
 #[test]
-fn calls_queue_and_every_freed_slot_is_used_at_once() {
+fn calls_past_the_concurrency_wait_their_turn() {
     let bench = Bench::new([says_slowly(5_000, &WORDS)]);
     ask_together(&bench, 9);
     let sent: Vec<_> = bench.world.network.sent().iter().map(|sent| sent.at / 1_000).collect();
     assert_eq!(sent, [0, 0, 0, 100, 100, 100, 200, 200, 200]);
+}
+
+#[test]
+fn stopping_one_run_gives_all_its_slots_to_the_next_at_once() {
+    let (bench, chat) = (Bench::new([says_slowly(5_000, &WORDS)]), chat());
+    let run = || (0..3).map(|_| bench.client.chat(&chat, &bench.heard)).collect::<FuturesUnordered<_>>().count();
+    let stopped = async { drop(select(run(), bench.world.sleep(1_000)).await) };
+    bench.world.run(join(stopped, run()));
+    assert_eq!(
+        bench.world.network.sent().iter().map(|sent| sent.at).collect::<Vec<_>>(),
+        [0, 0, 0, 1_000, 1_000, 1_000]
+    );
 }
 
 #[test]
