@@ -12,7 +12,7 @@ use super::{
     pace::Pace,
     request::{Draft, Quirks},
     stream::Completion,
-    transport::{Retries, json_request, take_slot},
+    transport::{Retries, json_request},
 };
 use crate::ports::{Ports, Request};
 
@@ -99,7 +99,7 @@ impl Client {
         let mut retries = Retries::new(self.ports());
         let mut affordable = None;
         loop {
-            let slot = take_slot(&self.0.slots).await;
+            let slot = self.0.slots.acquire().await;
             if !http.online() && !self.endpoint().is_local() {
                 return Err(self.explain(Failure::new(ModelFault::Offline)));
             }

@@ -2,7 +2,6 @@
 
 use std::{cell::Cell, pin::pin, time::Duration};
 
-use async_lock::{Semaphore, SemaphoreGuard};
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use futures::{
     StreamExt,
@@ -65,14 +64,6 @@ impl<'a> Timer<'a> {
             }
         }
     }
-}
-
-/// A place among the requests in flight.
-pub async fn take_slot(slots: &Semaphore) -> SemaphoreGuard<'_> {
-    let slot = slots.acquire().await;
-    // Slots freed in one instant wake only one waiter, so each wakes the next.
-    drop(slots.try_acquire());
-    slot
 }
 
 /// The waits between the tries of one call.

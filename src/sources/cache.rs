@@ -13,7 +13,6 @@ use futures::future::{Either, select};
 use super::{Freshness, SourceError, SourceFault, wiki::Wikis};
 use crate::{
     evidence::Document,
-    model::transport::take_slot,
     ports::{Millis, Pending, Ports, StoreError, Write},
 };
 
@@ -66,7 +65,7 @@ impl PageCache {
         }
         let (asked, earlier) = (self.0.ports.clock.now(), self.recall(key));
         let readers = self.readers(key);
-        let _turn = take_slot(&readers).await;
+        let _turn = readers.acquire().await;
         let fetched_meanwhile = |page: &Rc<Document>| {
             page.origin.retrieved >= asked && earlier.is_none_or(|earlier| !Rc::ptr_eq(&earlier, page))
         };
@@ -115,7 +114,7 @@ impl PageCache {
 
     async fn store(&self, entries: Vec<(&str, String)>) -> Result<(), StoreError> {
         let Ports { durable, clock, .. } = &self.0.ports;
-        let _turn = take_slot(&self.0.writing).await;
+        let _turn = self.0.writing.acquire().await;
         let sizes = durable.scan(SIZES).await?;
         let mut oldest_first = BTreeMap::new();
         for (key, record) in &sizes {

@@ -7,10 +7,7 @@ use std::{
 
 use async_lock::{Semaphore, SemaphoreGuard};
 
-use crate::{
-    model::transport::take_slot,
-    ports::{Clock, Millis},
-};
+use crate::ports::{Clock, Millis};
 
 const IN_FLIGHT: usize = 3;
 /// Requests, and the time that they may be made in.
@@ -34,7 +31,7 @@ impl Default for Throttle {
 impl Throttle {
     /// Waits until a request may be sent. Hold the result until it ends.
     pub async fn admit(&self, clock: &dyn Clock, wikimedia: bool) -> SemaphoreGuard<'_> {
-        let slot = take_slot(&self.slots).await;
+        let slot = self.slots.acquire().await;
         loop {
             let opens =
                 |(count, span): (usize, Millis)| self.sent.borrow().get(count - 1).map_or(0, |sent| sent + span);
