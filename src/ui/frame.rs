@@ -10,6 +10,7 @@ use super::{
     history::History,
     library::LibraryPanel,
     route::{Route, set_title},
+    run::RunView,
     settings::SettingsDialog,
     sign_in,
     transfer::PrivateExportDialog,
@@ -68,7 +69,7 @@ fn screen(route: Route) -> AnyView {
     match route {
         Route::Ask => view! { <Ask job=Job::Research /> }.into_any(),
         Route::Check => view! { <Ask job=Job::CheckText /> }.into_any(),
-        Route::Run(id) => id.into_any(),
+        Route::Run(id) => view! { <RunView id /> }.into_any(),
         Route::History => History().into_any(),
         Route::Library => {
             set_title("Library");

@@ -1,0 +1,142 @@
+//! What the person can ask of a draft, and of a finished report.
+
+use std::sync::Arc;
+
+use footnote::{
+    agents::{Answer, Job, Options},
+    desk::Brief,
+    report::markup::element,
+};
+use leptos::prelude::*;
+
+use super::{Form, Opening};
+use crate::ui::{
+    app,
+    report::QuizView,
+    route::Route,
+    run::{
+        parts::{Errand, Flag, button, drawn, fold, group, hint, notice, prompt, still, text_area, when, words},
+        rating,
+    },
+    setup::setup,
+};
+
+const REWRITES: [(&str, &str); 3] = [
+    ("Shorter", "Make it shorter."),
+    ("Longer", "Make it longer."),
+    ("For a twelve-year-old", "Rewrite it for a twelve-year-old."),
+];
+
+pub fn form(opening: Opening) -> Form {
+    let (feedback, text) = (opening.draft("feedback"), opening.draft("text"));
+    let approve = move || {
+        if text.read().is_empty() || *text.read() == markdown(opening) {
+            opening.send(Answer::Approve);
+        } else {
+            opening.errand.fail("You have edited the text. Save the edit or discard it, then approve.");
+        }
+    };
+    let mut body = vec![critique(opening)];
+    let mut actions = vec![button("Approve", "primary", approve)];
+    if opening.live.state().options.models.is_some() {
+        body.push(text_area("Feedback", feedback, 2, "What should the writer change?"));
+        actions.push(opening.button("Ask for changes", "", move || Answer::Feedback(feedback.get())));
+    }
+    body.push(editor(opening, text));
+    let lede = "The checked draft is below. After a change, only the changed sentences are checked again.".to_owned();
+    Form { title: "Review the draft".to_owned(), lede, body, actions, changes: None }
+}
+
+pub fn requests(opening: Opening) -> AnyView {
+    let live = opening.live;
+    let feedback = opening.draft("feedback");
+    let has_model = move || opening.provision.options().models.is_some();
+    let rewriting = move || {
+        let send = Callback::new(move |()| opening.send(Answer::Feedback(feedback.get())));
+        let rewrite = |(label, request): (&str, &'static str)| {
+            opening.button(label, "small", move || Answer::Feedback(request.to_owned()))
+        };
+        let mut shortcuts = Vec::from(REWRITES.map(rewrite));
+        shortcuts.push(opening.button("Ask the critic", "small", || Answer::Critique));
+        shortcuts.push(opening.button("Study notes and quiz", "small", || Answer::Study));
+        let field = prompt("Ask for changes", "What should the writer change?", feedback, "Rewrite", send);
+        group("stack close", vec![field, group("row", shortcuts)])
+    };
+    let refresh = vec![
+        opening.button("Refresh", "small", || Answer::Refresh),
+        hint("Reads the sources again, and reworks only what has changed."),
+    ];
+    let folds = vec![
+        editor(opening, opening.draft("text")),
+        fold("Rate this run", Flag(live.draft("rating")), move || rating::form(live)),
+    ];
+    let parts = vec![
+        still(vec![words("h2", "", "Take it further")]),
+        critique(opening),
+        group("stack narrow", vec![follow_up(opening), when(has_model, rewriting), group("row", refresh)]),
+        opening.errand.view(),
+        group("folds", folds),
+        opening.provision.view(true),
+    ];
+    let state = live.state();
+    let quiz =
+        state.quiz().map(|quiz| view! { <QuizView quiz=Arc::new(quiz) title=state.question.clone() /> }.into_any());
+    group("stack afterwards", quiz.into_iter().chain([group("stack further", parts)]).collect())
+}
+
+fn markdown(opening: Opening) -> String {
+    opening.live.state().report_draft().map(|draft| draft.markdown()).unwrap_or_default()
+}
+
+fn critique(opening: Opening) -> AnyView {
+    drawn(move || {
+        let comments = &opening.live.state().critic.comments;
+        notice("info narrow", &format!("The critic says: {comments}"))
+            .into_iter()
+            .filter(|_| !comments.is_empty())
+            .collect()
+    })
+}
+
+/// The report's Markdown beside the notes that its markers name.
+fn editor(opening: Opening, text: RwSignal<String>) -> AnyView {
+    opening.fold("Edit the text yourself", move || {
+        let state = opening.live.state();
+        if text.read().is_empty() {
+            text.set(markdown(opening));
+        }
+        let numbers = state.report_draft().map(|draft| draft.notes.as_slice()).unwrap_or_default();
+        let note = |number: &u32| {
+            let marker = element("b").text(&format!("[{number}] "));
+            Some(element("li").set("dir", "auto").child(marker).text(&state.note(*number)?.text))
+        };
+        let notes = element("ul").class("plain-list citable").set("tabindex", "0").set("aria-label", "Notes to cite");
+        let key = words("p", "hint", "A marker such as [3] cites the note with that number.");
+        let aside = still(vec![key, notes.children(numbers.iter().filter_map(note))]);
+        let actions = vec![
+            opening.button("Save and check", "", move || Answer::Edit(text.get())),
+            button("Discard the edit", "quiet", move || text.set(markdown(opening))),
+        ];
+        vec![
+            group("side-by-side", vec![text_area("Text, in Markdown", text, 16, ""), group("aside", vec![aside])]),
+            group("row", actions),
+        ]
+    })
+}
+
+fn follow_up(opening: Opening) -> AnyView {
+    let (question, errand) = (opening.live.draft("follow-up"), Errand::default());
+    let send = Callback::new(move |()| {
+        let Options { caps, instructions, .. } = setup().settings.with_untracked(|settings| settings.options.clone());
+        let options = Options { caps, instructions, ..opening.provision.options() };
+        let brief = Brief { job: Job::Research, question: question.get(), options, from: Some(opening.live.id()) };
+        errand.start(Box::pin(async move {
+            let run = app().desk.start(brief).await?;
+            question.try_set(String::new());
+            Route::Run(run.id().to_owned()).go();
+            Ok(())
+        }));
+    });
+    let field = prompt("Follow up", "Ask more; these notes are reused", question, "Ask", send);
+    group("stack close", vec![field, errand.view()])
+}

@@ -1,0 +1,124 @@
+//! A run as signals, refreshed at most once a frame.
+
+use std::rc::Rc;
+
+use footnote::{
+    agents::{Gate, Node, State},
+    desk::{OpenRun, Status},
+    graph::{Event, Path, Saving},
+    ports::Millis,
+};
+use futures::{FutureExt, StreamExt, future::abortable};
+use leptos::{prelude::*, task::spawn_local};
+
+use crate::ui::{app, widgets::draft};
+
+const FRAME: Millis = 16;
+
+struct Snapshot {
+    run: OpenRun,
+    state: Rc<State>,
+    status: Status,
+    saving: Saving,
+    gates: Vec<(Path, Gate)>,
+}
+
+impl Snapshot {
+    fn of(run: OpenRun) -> Self {
+        let status = run.status();
+        // A run at rest is resumed before its gates are answered.
+        let gates = if matches!(status, Status::Waiting | Status::Finished) { run.gates() } else { Vec::new() };
+        Self { state: run.state(), saving: run.saving(), run, status, gates }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Live {
+    snapshot: StoredValue<Snapshot, LocalStorage>,
+    /// Fires for everything but streamed text.
+    stepped: Trigger,
+    streamed: Trigger,
+}
+
+impl Live {
+    pub fn follow(run: OpenRun) -> Self {
+        let mut events = run.events();
+        let snapshot = StoredValue::new_local(Snapshot::of(run));
+        let live = Self { snapshot, stepped: Trigger::new(), streamed: Trigger::new() };
+        let (following, handle) = abortable(async move {
+            while let Some(first) = events.next().await {
+                let mut has_grown = first == Event::Appended;
+                while let Some(Some(event)) = events.next().now_or_never() {
+                    has_grown |= event == Event::Appended;
+                }
+                live.refresh(has_grown);
+                let clock = &app().ports.clock;
+                // A hidden tab's timers are throttled, and its title must still tell of a gate.
+                if document().hidden() { clock.breathe() } else { clock.sleep(FRAME) }.await;
+            }
+        });
+        spawn_local(following.map(drop));
+        on_cleanup(move || handle.abort());
+        live
+    }
+
+    fn refresh(self, has_grown: bool) {
+        let next = Snapshot::of(self.run());
+        let has_moved = self.snapshot.with_value(|last| last.status != next.status || last.saving != next.saving);
+        self.snapshot.set_value(next);
+        self.streamed.notify();
+        if has_grown || has_moved {
+            self.stepped.notify();
+        }
+    }
+
+    /// Take it before any await: the screen may be gone afterwards.
+    pub fn run(self) -> OpenRun {
+        self.snapshot.with_value(|snapshot| snapshot.run.clone())
+    }
+
+    pub fn id(self) -> String {
+        self.run().id().to_owned()
+    }
+
+    pub fn state(self) -> Rc<State> {
+        self.stepped.track();
+        self.snapshot.with_value(|snapshot| snapshot.state.clone())
+    }
+
+    /// As [`Self::state`], for a reader that follows every streamed word.
+    pub fn streaming_state(self) -> Rc<State> {
+        self.streamed.track();
+        self.state()
+    }
+
+    pub fn status(self) -> Status {
+        self.stepped.track();
+        self.snapshot.with_value(|snapshot| snapshot.status.clone())
+    }
+
+    pub fn is_working(self) -> bool {
+        matches!(self.status(), Status::Working | Status::Elsewhere)
+    }
+
+    pub fn saving(self) -> Saving {
+        self.stepped.track();
+        self.snapshot.with_value(|snapshot| snapshot.saving.clone())
+    }
+
+    pub fn gates(self) -> Vec<(Path, Gate)> {
+        self.stepped.track();
+        self.snapshot.with_value(|snapshot| snapshot.gates.clone())
+    }
+
+    /// The nodes that have begun and not ended, outermost first.
+    pub fn active(self) -> Vec<(Path, Node)> {
+        self.stepped.track();
+        self.run().log().active()
+    }
+
+    /// Text of this run's that survives a reload.
+    pub fn draft(self, name: &str) -> RwSignal<String> {
+        draft(&format!("{}/{name}", self.id()))
+    }
+}

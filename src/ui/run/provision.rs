@@ -1,0 +1,101 @@
+//! The model and the wiki that a run goes on with: its own, or those that Settings now holds.
+
+use footnote::{
+    agents::{Models, Options},
+    desk::OpenRun,
+    evidence::SourceKind,
+    model::Endpoint,
+    ports::Pending,
+};
+use leptos::prelude::*;
+
+use super::{
+    live::Live,
+    parts::{each, group, hint},
+};
+use crate::ui::{provider::provider, widgets::Check};
+
+#[derive(Clone, Copy)]
+pub struct Provision {
+    live: Live,
+    /// What Settings holds, in words; empty if that is what the run already uses.
+    offer: Memo<String>,
+    is_taken: RwSignal<bool>,
+}
+
+impl Provision {
+    /// The offer is taken from the start if `is_wanted`, and otherwise once the person changes Settings.
+    pub fn new(live: Live, is_wanted: bool) -> Self {
+        let offer = Memo::new(move |_| {
+            let own = &live.state().options;
+            from_settings(own).map(|other| describe(&other)).filter(|other| *other != describe(own)).unwrap_or_default()
+        });
+        let is_taken = RwSignal::new(is_wanted);
+        let first = offer.get_untracked();
+        Effect::new(move || {
+            if offer.get() != first {
+                is_taken.set(true);
+            }
+        });
+        Self { live, offer, is_taken }
+    }
+
+    pub fn options(self) -> Options {
+        let own = &self.live.state().options;
+        from_settings(own)
+            .filter(|_| self.is_taken.get() && !self.offer.read().is_empty())
+            .unwrap_or_else(|| own.clone())
+    }
+
+    /// Gives the run these options if they are new, and then goes on.
+    pub fn then(
+        run: OpenRun,
+        options: Options,
+        next: Pending<'static, Result<(), String>>,
+    ) -> Pending<'static, Result<(), String>> {
+        Box::pin(async move {
+            if options != run.state().options {
+                run.configure(options).await?;
+            }
+            next.await
+        })
+    }
+
+    /// Shown only when there is a choice, or when `always`.
+    pub fn view(self, always: bool) -> AnyView {
+        let Self { live, offer, is_taken } = self;
+        let draw = move |offer: &str| {
+            let mut lines = vec![hint(&format!("This run uses {}.", describe(&live.state().options)))];
+            if !offer.is_empty() {
+                let (label, set) = (format!("Go on with {offer} instead"), Callback::new(move |to| is_taken.set(to)));
+                lines.push(view! { <Check label checked=is_taken.into() set /> }.into_any());
+            }
+            group("provision", lines)
+        };
+        each(move || Some(offer.get()).filter(|offer| always || !offer.is_empty()).into_iter().collect(), draw)
+    }
+}
+
+fn from_settings(own: &Options) -> Option<Options> {
+    let Options { endpoint, models, wiki, .. } = provider().run_options().ok()?;
+    Some(Options { endpoint, models, wiki, ..own.clone() })
+}
+
+/// Names every model and address that these options would contact.
+pub fn describe(options: &Options) -> String {
+    let models = match &options.models {
+        None => "quotes only".to_owned(),
+        Some(Models { main, reader, writer, checker, fallback }) => {
+            let roles = [(reader, "to read"), (writer, "to write"), (checker, "to check"), (fallback, "in reserve")];
+            let others = roles.iter().filter_map(|(model, role)| Some(format!(", {} {role}", model.as_ref()?.id)));
+            let is_openrouter = Endpoint::parse(&options.endpoint).is_ok_and(|endpoint| endpoint.is_openrouter());
+            let place = if is_openrouter { "OpenRouter" } else { &options.endpoint };
+            format!("{}{} at {place}", main.id, others.collect::<String>())
+        }
+    };
+    match options.wiki.trim() {
+        _ if !options.sources.contains(&SourceKind::Wiki) => models,
+        "" => format!("{models}, and Wikipedia"),
+        wiki => format!("{models}, and the wiki at {wiki}"),
+    }
+}

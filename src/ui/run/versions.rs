@@ -1,0 +1,136 @@
+//! The report, its earlier versions, and how it differs from one of them or from a fork's.
+
+use std::sync::Arc;
+
+use footnote::{
+    agents::{Refresh, Stage},
+    desk::Phase,
+    report::{
+        Report,
+        markup::{Element, element},
+    },
+};
+use leptos::{prelude::*, task::spawn_local};
+
+use super::{
+    live::Live,
+    parts::{download, drawn, group, notice, opening_words, select, when, words},
+};
+use crate::ui::{
+    app,
+    format::counted,
+    report::{DiffView, ExportMenu, ReportView},
+    route::Route,
+};
+
+/// Marks a run's id among the numbers of versions.
+const RUN: &str = "run ";
+
+pub fn view(live: Live) -> AnyView {
+    let (chosen, compared) = (live.draft("version"), live.draft("compared"));
+    let count = Memo::new(move |_| live.state().drafts.len());
+    // A new version comes to the front, beside what it changed.
+    Effect::new(move |before: Option<usize>| {
+        if before.is_some_and(|before| before != count.get()) {
+            chosen.set(String::new());
+            compared.set(String::new());
+        }
+        count.get()
+    });
+    let version = Memo::new(move |_| {
+        let last = count.get().saturating_sub(1);
+        chosen.read().parse().map_or(last, |chosen: usize| chosen.min(last))
+    });
+    let report = Memo::new(move |_| Arc::new(live.streaming_state().report(version.get()).unwrap_or_default()));
+    let busy = Memo::new(move |_| {
+        let is_checked = live.state().drafts.get(version.get()).is_some_and(|draft| draft.stage == Stage::Checked);
+        !is_checked || (live.is_working() && version.get() + 1 == count.get())
+    });
+    let forks = forks(live);
+    let name = move |index: usize| {
+        let label = live.state().drafts.get(index).map(|draft| opening_words(&draft.label, 50));
+        format!("{}. {}", index + 1, label.unwrap_or_default())
+    };
+    let versions = move || {
+        let value = |index: usize| if index + 1 == count.get() { String::new() } else { index.to_string() };
+        (0..count.get()).map(|index| (value(index), name(index))).collect()
+    };
+    let others = move || {
+        let own =
+            (0..count.get()).filter(|index| *index != version.get()).map(|index| (index.to_string(), name(index)));
+        let forks = forks.get().into_iter().map(|(id, label)| (format!("{RUN}{id}"), label));
+        [(String::new(), "Nothing".to_owned())].into_iter().chain(own).chain(forks).collect()
+    };
+    let whole_run = download(&live.id(), &live.state().question);
+    let tools = vec![
+        when(move || count.get() > 1, move || select("Version", chosen, Box::new(versions))),
+        when(
+            move || count.get() > 1 || !forks.read().is_empty(),
+            move || select("Compare with", compared, Box::new(others)),
+        ),
+        view! { <ExportMenu report>{whole_run}</ExportMenu> }.into_any(),
+    ];
+    let remarks = drawn(move || {
+        let state = live.state();
+        let link = |(id, label): (String, String)| element("a").set("href", &Route::Run(id).href()).text(&label);
+        let links = forks
+            .get()
+            .into_iter()
+            .fold(element("p").class("hint").text("See also"), |line, fork| line.text(" · ").child(link(fork)));
+        let notice = notice("warn", state.notice.as_deref().unwrap_or_default());
+        let remarks = notice.into_iter().chain(state.refresh.as_ref().map(refreshed));
+        remarks.chain((!forks.read().is_empty()).then_some(links)).collect()
+    });
+    let reading = view! { <ReportView report busy /> }.into_any();
+    group("stack versions", vec![group("report-tools", tools), remarks, comparison(live, compared, report), reading])
+}
+
+/// The finished runs that share this one's beginning, each with its id and a name.
+fn forks(live: Live) -> RwSignal<Vec<(String, String)>> {
+    let (forks, id) = (RwSignal::new(Vec::new()), live.id());
+    let started = live.run().log().entries().first().map(|entry| entry.0);
+    spawn_local(async move {
+        // A fork copies its original's first entry, time and all; ids sort by age.
+        let mut family = app().desk.history().await;
+        family.retain(|run| Some(run.started) == started);
+        family.sort_by(|one, other| one.id.cmp(&other.id));
+        let name = |place| if place == 0 { "The original".to_owned() } else { format!("Fork {place}") };
+        let others = family.into_iter().enumerate().filter(|(_, run)| run.id != id && run.phase == Phase::Finished);
+        forks.try_set(others.map(|(place, run)| (run.id, name(place))).collect());
+    });
+    forks
+}
+
+fn comparison(live: Live, compared: RwSignal<String>, report: Memo<Arc<Report>>) -> AnyView {
+    let other = RwSignal::new(None::<Arc<Report>>);
+    Effect::new(move || {
+        let choice = compared.get();
+        let Some(id) = choice.strip_prefix(RUN).map(str::to_owned) else {
+            return other.set(choice.parse().ok().and_then(|version| live.state().report(version)).map(Arc::new));
+        };
+        spawn_local(async move {
+            let state = app().desk.open(&id).await.ok().map(|run| run.state());
+            if compared.try_get_untracked() == Some(choice) {
+                other.set(state.and_then(|state| state.report(state.report_version()?)).map(Arc::new));
+            }
+        });
+    });
+    let old = Signal::derive(move || other.get().unwrap_or_default());
+    when(
+        move || other.read().is_some(),
+        move || group("card narrow", vec![view! { <DiffView old new=report /> }.into_any()]),
+    )
+}
+
+fn refreshed(Refresh { sources_read, sentences, failures }: &Refresh) -> Element {
+    let outcome = match sentences.len() {
+        0 if *sources_read == 0 => String::new(),
+        0 => " None of the evidence in them has changed.".to_owned(),
+        changed => format!(" The evidence has changed for {}:", counted(changed, "sentence")),
+    };
+    element("div")
+        .class("notice narrow")
+        .child(words("p", "", &format!("Read {} again.{outcome}", counted(*sources_read, "source"))))
+        .child(element("ul").children(sentences.iter().map(|sentence| words("li", "", sentence))))
+        .children(failures.iter().map(|failure| words("p", "error", &format!("A source failed. {failure}"))))
+}
