@@ -18,19 +18,21 @@ USAGE
 }
 
 x_real() {
-  local pages=$root/samples size=1.7B servers_only='' job=() endpoint model wiki
+  local pages=$root/samples size=1.7B depth=Standard servers_only='' job=() endpoint model wiki
   while (($#)); do
     case $1 in
       --help | -h) real_usage && return ;;
       --servers-only) servers_only=yes && shift && continue ;;
-      --pages) pages=${2:?needs a folder} ;;
-      --size) size=${2:?needs a size} ;;
-      --question | --depth | --concurrency) job+=("$1" "${2:?needs a value}") ;;
+      --pages) pages=${2:-} ;;
+      --size) size=${2:-} ;;
+      --question | --concurrency) job+=("$1=${2:-}") ;;
+      --depth) depth=${2:-} ;;
       *) fail "real has no option $1. See ./x real --help." ;;
     esac
-    shift 2
+    shift 2 || fail "$1 needs a value."
   done
   [[ $size =~ ^(1\.7B|360M|135M)$ ]] || fail "SmolLM2 comes in the sizes 1.7B, 360M and 135M."
+  [[ $depth =~ ^(Quick|Standard|Deep)$ ]] || fail "the depths are Quick, Standard and Deep."
   local files=("$pages"/*.txt)
   [[ -f ${files[0]} ]] || fail "$pages holds no .txt files of wikitext."
 
@@ -49,7 +51,8 @@ x_real() {
   if [[ $servers_only ]]; then
     wait
   else
-    node "$root/tests/real/main.js" --endpoint "$endpoint" --model "$model" --wiki "$wiki" ${job[@]+"${job[@]}"}
+    job+=(--endpoint "$endpoint" --model "$model" --wiki "$wiki" --depth "$depth")
+    node "$root/tests/real/main.js" "${job[@]}"
   fi
 }
 
