@@ -2,7 +2,7 @@
 
 /** @typedef {import("quickjs-emscripten-core").QuickJSContext} Context */
 /** @typedef {{ code: string, inputs: string, memory: number, stack: number, output: number }} Job */
-/** @typedef {{ printed: string } | { thrown: string } | "output"} Outcome */
+/** @typedef {{ printed: string } | { thrown: string } | "output" | "memory" | "unfinished"} Outcome */
 
 const WASM_PAGE = 65536;
 const INITIAL_PAGES = 256;
@@ -97,9 +97,9 @@ function run(context, job, finish) {
     const { name, message, lineNumber } = context.dump(evaluation.error);
     return finish({ thrown: `${name}: ${message} (line ${lineNumber})` });
   }
-  context.callFunction(watch, context.undefined, evaluation.value).unwrap();
+  const watched = context.callFunction(watch, context.undefined, evaluation.value).unwrap();
   context.runtime.executePendingJobs().unwrap();
-  finish({ printed });
+  finish(context.getPromiseState(watched).type === "fulfilled" ? { printed } : "unfinished");
 }
 
 /** @param {Job} job */
@@ -108,7 +108,11 @@ async function serve(job) {
   const memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: job.memory / WASM_PAGE });
   const context = await loadInterpreter(memory);
   /** @param {Outcome} outcome */
-  const finish = (outcome) => self.postMessage(["done", JSON.stringify(outcome)]);
+  const finish = (outcome) => {
+    // With no room left even for an error, QuickJS throws null or just stops.
+    const full = memory.buffer.byteLength > 0.9 * job.memory && !Object.hasOwn(Object(outcome), "printed");
+    self.postMessage(["done", JSON.stringify(full && outcome !== "output" ? "memory" : outcome)]);
+  };
   self.postMessage(["progress", "started"]);
   try {
     run(context, job, finish);
@@ -117,5 +121,7 @@ async function serve(job) {
   }
 }
 
-self.addEventListener("message", ({ data: [text] }) => serve(JSON.parse(text)).catch(reportError));
+self.addEventListener("message", ({ data: [text, inputs] }) =>
+  serve({ ...JSON.parse(text), inputs: new TextDecoder().decode(inputs) }).catch(reportError),
+);
 self.postMessage(["ready"]);

@@ -6,6 +6,7 @@ use futures::{
     future::{Either, pending, select},
 };
 use gloo_timers::future::TimeoutFuture;
+use js_sys::Uint8Array;
 use serde::Deserialize;
 use serde_json::json;
 use web_sys::WorkerType;
@@ -44,23 +45,25 @@ enum Outcome {
     Printed(String),
     Thrown(String),
     Output,
+    Memory,
+    Unfinished,
 }
 
 impl Sandbox for QuickJs {
     fn run(&self, code: &str, inputs_json: &str) -> Pending<'static, Result<Execution, String>> {
         let job = json!({
             "code": code,
-            "inputs": inputs_json,
             "memory": MAX_MEMORY_MB << 20,
             "stack": MAX_STACK_KB << 10,
             "output": MAX_OUTPUT_CHARS,
         });
         let unloaded = "The code interpreter could not be loaded. Check the connection and try again.";
-        execute(job.to_string()).map(|result| result.map_err(|_| unloaded.to_owned())).boxed_local()
+        let inputs = Uint8Array::from(inputs_json.as_bytes());
+        execute(job.to_string(), inputs).map(|result| result.map_err(|_| unloaded.to_owned())).boxed_local()
     }
 }
 
-async fn execute(job: String) -> Result<Execution, WorkerError> {
+async fn execute(job: String, inputs: Uint8Array) -> Result<Execution, WorkerError> {
     let mut worker = Worker::script("sandbox.js", WorkerType::Classic).await?;
     let (start, started) = oneshot::channel();
     let mut start = Some(start);
@@ -74,7 +77,8 @@ async fn execute(job: String) -> Result<Execution, WorkerError> {
             Err(_) => pending().await,
         }
     };
-    let reply = match select(worker.call(&job, None, &mut on_start).boxed_local(), deadline.boxed_local()).await {
+    let reply = match select(worker.call(&job, Some(inputs), &mut on_start).boxed_local(), deadline.boxed_local()).await
+    {
         Either::Left((reply, _)) => reply?,
         Either::Right(_) => return Ok(stopped(&format!("ran for more than {MAX_SECONDS} seconds"))),
     };
@@ -84,6 +88,8 @@ async fn execute(job: String) -> Result<Execution, WorkerError> {
         }
         Outcome::Printed(text) => Execution::Printed(text.trim_end().to_owned()),
         Outcome::Output => stopped(&format!("printed more than {MAX_OUTPUT_CHARS} characters")),
+        Outcome::Memory => out_of_memory(),
+        Outcome::Unfinished => stopped("waited for a promise that nothing settles"),
         Outcome::Thrown(error) => explain(&error),
     })
 }
@@ -92,11 +98,14 @@ fn stopped(cause: &str) -> Execution {
     Execution::Failed(format!("The code was stopped because it {cause}."))
 }
 
+fn out_of_memory() -> Execution {
+    stopped(&format!("needed more than {MAX_MEMORY_MB} MB of memory"))
+}
+
 fn explain(error: &str) -> Execution {
     let missing = |name: &&&str| error.starts_with(&format!("ReferenceError: '{name}' is not defined"));
-    // With no memory left even for an error, QuickJS throws null.
-    if error.contains("InternalError: out of memory") || error == "null" {
-        stopped(&format!("needed more than {MAX_MEMORY_MB} MB of memory"))
+    if error.contains("InternalError: out of memory") || error.contains("InternalError: string too long") {
+        out_of_memory()
     } else if error.contains("InternalError: stack overflow") || error.contains("Maximum call stack") {
         stopped("called functions too many levels deep")
     } else if let Some(name) = HOST_NAMES.iter().find(missing) {

@@ -72,6 +72,17 @@ fn a_sentence_crosses_a_page_past_its_running_head_and_number() {
 }
 
 #[test]
+fn an_unfinished_line_is_not_joined_to_text_beyond_a_heading_or_another_sentence() {
+    let unfinished = column(&["The wall was finished in the", "autumn, as is shown by table"], 50.0, 100.0);
+    for between in [json!(["Lamps", 50, 160, 40, 14, 0]), run("So it stood.", 50.0, 160.0)] {
+        let page =
+            [unfinished.clone(), vec![between], column(&["oil was dear in all of those", "years."], 50.0, 220.0)];
+        let read = texts(&[page.concat()]);
+        assert_eq!((read.len(), &*read[2]), (3, "oil was dear in all of those years."));
+    }
+}
+
+#[test]
 fn a_hyphen_stays_in_a_compound_word() {
     let lines =
         ["The well in the yard is well-", "known, and it is known to con-", "tain salt from the Anglo-", "Dutch wars."];

@@ -1,4 +1,4 @@
-use footnote::sources::documents::Refusal;
+use footnote::sources::documents::{MAX_COLUMNS, Refusal};
 use serde_json::{Value, json};
 
 use crate::{reading, refusal, sentences, typed};
@@ -74,6 +74,16 @@ fn headers_are_found_in_their_many_shapes() {
 fn a_second_table_below_the_first_has_its_own_header() {
     let read = tables("Port,Ships\nAldmere,3\n\nKeepers\nName,Age\nMarsh,61");
     assert_eq!(read, [json!([{ "Port": "Aldmere", "Ships": 3 }]), json!([{ "Name": "Marsh", "Age": 61 }])]);
+}
+
+#[test]
+fn a_small_file_cannot_grow_without_limit() {
+    assert_eq!(refusal("wide.csv", "a,".repeat(MAX_COLUMNS + 1)), Refusal::TooWide);
+    let header: Vec<String> = (0..1000).map(|column| format!("{}{column}", "潮".repeat(120))).collect();
+    assert_eq!(
+        refusal("long.csv", header.join(",") + &format!("\n{}1", "1,".repeat(999)).repeat(800)),
+        Refusal::Inflates
+    );
 }
 
 #[test]

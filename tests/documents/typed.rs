@@ -71,6 +71,7 @@ fn the_source_or_another_column_settles_the_rest() {
     assert_eq!(column(&["83,879"], &wiki("en")).1, json!([83879]));
     assert_eq!(column(&["83,879"], &wiki("de")).1, json!([83.879]));
     assert_eq!(column(&["3.142"], &file("a.xlsx")).1, json!([3.142]));
+    assert_eq!(column(&["3,142"], &file("a.xlsx")).1, json!(["3,142"]));
     let row = ["83,879", "8.9", "45000"].map(String::from).to_vec();
     let (rows, doubts) = typed(&table(&["A", "A", "Due date"], [row].into_iter()), &file("a.csv"));
     assert_eq!(rows, json!([{ "A": 83879, "A (2)": 8.9, "Due date": 45000 }]));

@@ -8,6 +8,8 @@ pub const MAX_DOCUMENTS: usize = 200;
 pub const MAX_UNPACKED_MB: u64 = 250;
 /// Counting the empty cells within a table.
 pub const MAX_CELLS: usize = 10_000_000;
+/// As in Excel.
+pub const MAX_COLUMNS: usize = 16_384;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -65,6 +67,8 @@ pub enum Refusal {
     Inflates,
     #[error("The file has more than the limit of {} million cells. Split it and add the parts.", MAX_CELLS / 1_000_000)]
     TooManyCells,
+    #[error("A row has more than the limit of {MAX_COLUMNS} cells. If the file is no table, add it as text.")]
+    TooWide,
     #[error(
         "The PDF has no text, so it is probably scanned. Run it through text recognition (OCR) and add the result."
     )]

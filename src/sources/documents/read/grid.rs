@@ -3,7 +3,7 @@
 use super::Draft;
 use crate::{
     evidence::MAX_LABEL_CHARS,
-    sources::documents::{MAX_CELLS, MAX_UNPACKED_MB, Refusal, typed::cell::Cell},
+    sources::documents::{MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_MB, Refusal, typed::cell::Cell},
 };
 
 /// How far down a header is looked for.
@@ -29,10 +29,13 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
+    /// Pays for cells of one row.
     pub fn spend(&mut self, cells: usize, bytes: usize) -> Result<(), Refusal> {
         self.cells = self.cells.saturating_add(cells);
         self.bytes = self.bytes.saturating_add(bytes as u64);
         match self {
+            // One more, for the row's number.
+            _ if cells > MAX_COLUMNS + 1 => Err(Refusal::TooWide),
             Self { cells, .. } if *cells > MAX_CELLS => Err(Refusal::TooManyCells),
             Self { bytes, .. } if *bytes > MAX_UNPACKED_MB << 20 => Err(Refusal::Inflates),
             _ => Ok(()),

@@ -74,12 +74,16 @@ pub async fn typed_rows<'a>(table: &'a Table, origin: &Origin, pause: Pause<'_>)
             [a || first, b || second]
         })
     };
-    let (date_order, decimal_mark) = (sole(across(true)), known_decimal_mark(origin).or(sole(across(false))));
+    let (date_order, decimal_mark) = (sole(across(true)), sole(across(false)));
     let mut names = fnv::FnvHashSet::default();
     let mut columns = Vec::new();
     for (index, (tally, kind)) in tallies.iter().zip(kinds).enumerate() {
         let votes = tally.votes(&kind);
-        let elsewhere = if kind == Kind::Date { date_order } else { decimal_mark };
+        let elsewhere = if kind == Kind::Date {
+            date_order
+        } else {
+            known_decimal_mark(origin, votes.ambiguous.as_deref()).or(decimal_mark)
+        };
         let reading = if votes.only == [false; 2] { elsewhere } else { sole(votes.only) };
         let mut name = column_name(table.headers.get(index), index, &kind);
         while !names.insert(name.clone()) {
@@ -134,13 +138,13 @@ fn sole(possible: [bool; 2]) -> Option<usize> {
     }
 }
 
-fn known_decimal_mark(origin: &Origin) -> Option<usize> {
+fn known_decimal_mark(origin: &Origin, cell: Option<&str>) -> Option<usize> {
     match origin.kind {
         SourceKind::Wiki | SourceKind::Samples => {
             DECIMAL_MARKS.iter().position(|languages| languages.split(' ').any(|known| known == origin.language))
         }
-        // A workbook holds real numbers, which its reader writes with a point.
-        SourceKind::Documents => (Format::of(&origin.title) == Some(Format::Xlsx)).then_some(0),
+        // A workbook holds real numbers, which its reader writes with a point. A comma shows text that someone typed.
+        SourceKind::Documents => (Format::of(&origin.title) == Some(Format::Xlsx) && !cell?.contains(',')).then_some(0),
         _ => None,
     }
 }

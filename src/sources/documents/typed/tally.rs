@@ -9,7 +9,7 @@ pub(super) struct Votes {
     /// Whether some cell allows only the first reading, and whether some cell allows only the second.
     pub only: [bool; 2],
     /// The first cell whose two readings differ.
-    ambiguous: Option<String>,
+    pub ambiguous: Option<String>,
 }
 
 impl Votes {
@@ -78,7 +78,7 @@ impl Tally {
             Kind::Text => return None,
             Kind::Date => ("dates", "the day or the month may come first", "Write dates as 2024-01-31"),
             Kind::Number { .. } => {
-                ("numbers", "the mark may be for thousands or for decimals", "Save the table as XLSX")
+                ("numbers", "the mark may be for thousands or for decimals", "Save them as numbers in an XLSX file")
             }
         };
         let votes = self.votes(kind);

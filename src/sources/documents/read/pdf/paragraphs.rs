@@ -87,15 +87,13 @@ impl Flow {
 
     /// Moves the rest of a sentence that a column, a page or a figure broke to where the sentence began.
     fn finish_sentence(&mut self, text: &mut String, size: f32, still_open: bool) {
-        // A capital may begin a new sentence, so it finishes only the paragraph just before.
-        let mid_sentence = text.starts_with(char::is_lowercase);
+        // Only smaller type may stand between the halves. A wrong join would invent a sentence, which a missed one does not.
         let earlier = self.blocks.iter_mut().rev().take(MAX_INTERRUPTIONS).find_map(|block| match block {
-            Block::Paragraph { text, size: other, open } if is_same_size(size, *other) && (*open || !mid_sentence) => {
-                Some((text, open))
-            }
+            Block::Paragraph { text, size: other, open } if is_same_size(size, *other) => Some(Some((text, open))),
+            Block::Paragraph { size: other, .. } if *other > size => Some(None),
             _ => None,
         });
-        if let Some((beginning, open)) = earlier.filter(|(_, open)| **open)
+        if let Some((beginning, open)) = earlier.flatten().filter(|(_, open)| **open)
             && let Some((rest, after)) =
                 split_sentences(text).first().and_then(|first| text.split_at_checked(first.end))
         {
@@ -118,5 +116,8 @@ fn runs_on(line: &Line, next: &Line, edge: f32, pitch: f32) -> bool {
     let had_room = edge - line.end > first_word as f32 * letter_width + line.size;
     let mid_sentence = next_text.starts_with(char::is_lowercase) && !ends_sentence(&text);
     let is_near = next.baseline - line.baseline < 1.3 * pitch.min(2.4) * line.size;
-    is_same_size(line.size, next.size) && is_near && !starts_item(&next_text) && (mid_sentence || !had_room)
+    // A sentence that fills its line goes on, even into the smaller type of code or into a number and a full stop.
+    let overflows = !had_room && !ends_sentence(&text) && (line.size - next.size).abs() < 0.2 * line.size;
+    let is_item = starts_item(&next_text) && !(overflows && next_text.starts_with(char::is_numeric));
+    is_near && !is_item && (overflows || (is_same_size(line.size, next.size) && (mid_sentence || !had_room)))
 }
