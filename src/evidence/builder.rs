@@ -12,6 +12,8 @@ use super::{
 pub const MAX_SENTENCE_CHARS: usize = 600;
 /// Headings and column headers are repeated beside the text under them, so longer ones are cut short.
 pub const MAX_LABEL_CHARS: usize = 120;
+/// The most outside works that are kept for one sentence.
+pub const MAX_REFERENCES: usize = 8;
 
 pub struct DocumentBuilder {
     document: Document,
@@ -83,8 +85,13 @@ impl DocumentBuilder {
         if !parts.is_empty() {
             let kind = SentenceKind::Row { table: number, row: table.rows.len() };
             table.rows.push(cells);
-            self.block(kind, &parts.join("; "), references.into_iter().map(|link| (0, link)).collect());
+            self.unsplit(kind, &parts.join("; "), references);
         }
+    }
+
+    /// Adds a row or a fact, which cites `references` as a whole.
+    pub(super) fn unsplit(&mut self, kind: SentenceKind, text: &str, references: Vec<Link>) {
+        self.block(kind, text, references.into_iter().map(|link| (0, link)).collect());
     }
 
     /// Adds tidy `text`. Each reference goes to the sentence that holds, or ends at, its byte offset.
@@ -111,9 +118,6 @@ impl DocumentBuilder {
         self.document.sections.len().saturating_sub(1)
     }
 }
-
-/// The most outside works that are kept for one sentence.
-pub const MAX_REFERENCES: usize = 8;
 
 fn label(text: &str) -> String {
     head(&tidy(text), MAX_LABEL_CHARS).to_owned()

@@ -1,6 +1,10 @@
 //! What language a text is in, and its commonest words.
 
-use super::letters::{fold, head, is_han, is_hangul, is_in_word, is_kana, is_thai, listed};
+use std::sync::LazyLock;
+
+use fnv::FnvHashMap;
+
+use super::letters::{fold, head, is_han, is_hangul, is_in_word, is_kana, is_thai};
 
 /// Function words and question words, in folded form. The languages in Latin script come first.
 const COMMON_WORDS: [(&str, &str); 16] = [
@@ -67,6 +71,15 @@ const LATIN_LANGUAGES: usize = 12;
 /// The opening of a long text settles its language.
 const SAMPLE_CHARS: usize = 2_000;
 
+/// For each common word, a bit for each entry of `COMMON_WORDS` that has it.
+static LANGUAGES_OF: LazyLock<FnvHashMap<&str, u16>> = LazyLock::new(|| {
+    let mut languages = FnvHashMap::default();
+    for (bit, (_, words)) in COMMON_WORDS.iter().enumerate() {
+        words.split_ascii_whitespace().for_each(|word| *languages.entry(word).or_default() |= 1 << bit);
+    }
+    languages
+});
+
 /// An ISO 639-1 code, from the script and the commonest words. "en" when unsure.
 pub fn guess_language(text: &str) -> &'static str {
     known_language(text).unwrap_or("en")
@@ -101,11 +114,12 @@ pub(super) fn known_language(text: &str) -> Option<&'static str> {
 /// The language in Latin script that has the most common words in `text`, and how many.
 fn latin_language(text: &str) -> (&'static str, usize) {
     let folded = fold(text);
-    let words: Vec<&str> = folded.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty()).collect();
+    let words: Vec<u16> =
+        folded.split(|letter| !is_in_word(letter)).filter_map(|word| LANGUAGES_OF.get(word)).copied().collect();
     let mut best = ("en", 0);
-    for (language, common) in COMMON_WORDS.iter().take(LATIN_LANGUAGES) {
+    for (bit, (language, _)) in COMMON_WORDS.iter().enumerate().take(LATIN_LANGUAGES) {
         let marked = *language == "es" && text.contains(['¿', '¡']);
-        let found = words.iter().filter(|word| listed(common, word)).count() + 2 * usize::from(marked);
+        let found = words.iter().filter(|languages| *languages >> bit & 1 == 1).count() + 2 * usize::from(marked);
         // One foreign word may be part of a name, as in "Tour de France".
         if found > best.1 && (found > 1 || *language == "en") {
             best = (language, found);

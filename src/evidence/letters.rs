@@ -2,7 +2,8 @@
 
 /// Whether `word` is one of the space-separated words of `list`.
 pub(super) fn listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|entry| entry == word)
+    // Most words are not listed, and searching the whole list shows that far sooner.
+    list.contains(word) && list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 pub(super) fn is_han(letter: char) -> bool {

@@ -10,6 +10,8 @@ mod pace;
 mod quotes;
 mod rank;
 mod sentences;
+#[cfg(test)]
+mod tests;
 mod words;
 
 pub use builder::{DocumentBuilder, MAX_LABEL_CHARS, MAX_REFERENCES, MAX_SENTENCE_CHARS};
@@ -18,6 +20,6 @@ pub use document::*;
 pub use html::{MAX_HTML_BYTES, MAX_HTML_DEPTH, MAX_SPAN, read_html};
 pub use language::{estimate_tokens, guess_language};
 pub use pace::Pause;
-pub use rank::{MAX_QUESTION_TERMS, Shelf, Want, best_matches, choose_passages};
+pub use rank::{MAX_QUESTION_TERMS, Shelf, Want, best_matches, choose_passages, opens_with_pronoun};
 pub use sentences::split_sentences;
 pub use words::{content_terms, keywords, terms};

@@ -130,15 +130,23 @@ fn ends_sentence(before: &str, stop: &str, after: &str) -> bool {
         let ordinal = listed(BEFORE_ORDINAL, &last_word(earlier).to_lowercase()) || listed(AFTER_ORDINAL, next_word);
         return !earlier.is_empty() && (opens || !ordinal);
     }
-    let is_unit = earlier.ends_with('°') || (earlier.ends_with(char::is_numeric) && listed("m g s l t K", word));
-    opens || is_unit || !(listed(EITHER, word) || is_initials(word))
+    let is_label = listed("War vitamin Vitamin", last_word(earlier))
+        || earlier.ends_with('°')
+        || (earlier.ends_with(char::is_numeric) && listed("m g s l t K", word));
+    // German also writes "Karl XII." for "the twelfth".
+    let is_regnal = listed("II III IV VI VII VIII IX XI XII XIII XIV XV XVI", word)
+        && earlier
+            .rsplit(' ')
+            .take(12)
+            .any(|word| listed("der die das dem den des und von unter Unter König Kaiser Papst", word));
+    opens || is_label || !(is_regnal || listed(EITHER, word) || is_initials(word))
 }
 
-/// "J", "U.S", "a.m", or a Roman numeral, which German follows with a stop.
+/// "J", "U.S" or "a.m".
 fn is_initials(word: &str) -> bool {
     let longest = if word.contains('.') { 2 } else { 1 };
     let short = |part: &str| (1..=longest).contains(&part.chars().count()) && part.chars().all(char::is_alphabetic);
-    word.split('.').all(short) || listed("II III IV VI VII VIII IX XI XII XIII XIV XV XVI", word)
+    word.split('.').all(short)
 }
 
 fn first_word(text: &str) -> &str {

@@ -1,6 +1,8 @@
 //! Reads the dates of a text, in any order of day, month and year.
 
-use std::ops::Range;
+use std::{ops::Range, sync::LazyLock};
+
+use fnv::FnvHashMap;
 
 use super::tokens::Tokens;
 use crate::evidence::letters::listed;
@@ -44,10 +46,8 @@ pub(super) fn dates(tokens: &Tokens) -> Vec<Date> {
         if tokens.text(at).starts_with(|first: char| first.is_ascii_digit()) {
             dates.extend(in_digits(tokens, at));
             dates.extend(with_characters(tokens, at));
-        } else if let Some(month) =
-            (1..).zip(MONTHS).find(|(_, names)| names.contains(tokens.text(at)) && listed(names, tokens.text(at)))
-        {
-            dates.extend(with_name(tokens, at, month.0));
+        } else if let Some(month) = month_at(tokens, at) {
+            dates.extend(with_name(tokens, at, month));
         }
     }
     dates
@@ -61,7 +61,7 @@ fn year_at(tokens: &Tokens, at: usize) -> Option<u32> {
     tokens.integer(at).filter(|year| (100..3000).contains(year))
 }
 
-/// "1969-07-20", "20.07.1969", "7/20/69", "20-Jul-1969" being left to `with_name`.
+/// "1969-07-20", "20.07.1969", "7/20/69".
 fn in_digits(tokens: &Tokens, at: usize) -> Vec<Date> {
     let separated = listed("- /", tokens.text(at + 1)) && tokens.text(at + 3) == tokens.text(at + 1);
     let (parts, end): (Vec<&str>, _) = match separated {
@@ -106,7 +106,10 @@ fn with_name(tokens: &Tokens, at: usize, month: u32) -> Vec<Date> {
     let days = match after {
         Some(first) => [
             after,
-            Some(next(first)).filter(is_link).map(next).filter(|last| day(last) && !is_month(tokens, next(*last))),
+            Some(next(first))
+                .filter(is_link)
+                .map(next)
+                .filter(|last| day(last) && month_at(tokens, next(*last)).is_none()),
         ],
         None => [before.and_then(previous).filter(is_link).and_then(previous).filter(day), before],
     };
@@ -126,16 +129,16 @@ fn with_name(tokens: &Tokens, at: usize, month: u32) -> Vec<Date> {
         ));
     }
     if dates.is_empty() && (year.is_some() || !is_verb) {
-        let introduced = listed("in since until early late mid", tokens.before(at, 1))
-            && listed(
-                "january february march april may june july august september october november december",
-                tokens.text(at),
-            );
+        let introduced = listed("in since until early late mid from through during last", tokens.before(at, 1))
+            && MONTHS.iter().any(|names| names.split(' ').next() == Some(tokens.text(at)));
         dates.push(date(at, None, year.is_none() && !introduced));
     }
     dates
 }
 
-fn is_month(tokens: &Tokens, at: usize) -> bool {
-    MONTHS.iter().any(|names| listed(names, tokens.text(at)))
+fn month_at(tokens: &Tokens, at: usize) -> Option<u32> {
+    static NUMBERS: LazyLock<FnvHashMap<&str, u32>> = LazyLock::new(|| {
+        (1..).zip(MONTHS).flat_map(|(month, names)| names.split(' ').map(move |name| (name, month))).collect()
+    });
+    NUMBERS.get(tokens.text(at)).copied()
 }

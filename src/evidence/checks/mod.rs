@@ -4,8 +4,12 @@ mod dates;
 mod factual;
 mod figures;
 mod number_words;
+mod numerals;
 mod rounding;
+mod spelled;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod wording;
 mod working;
@@ -30,6 +34,8 @@ pub const MAX_CLAIM_CHARS: usize = 4_000;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Doubt {
     Figure(String),
+    /// The passage has this figure, but for something else.
+    Misplaced(String),
     Date(String),
     Quotation(String),
     /// A long run of the passage's own words, with no quotation marks. The sentence may well be true.
@@ -49,6 +55,9 @@ impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Figure(figure) => write!(f, "The figure {figure} is not in the cited passage."),
+            Self::Misplaced(figure) => {
+                write!(f, "The cited passage gives another figure where the sentence has {figure}.")
+            }
             Self::Date(date) => write!(f, "The date {date} is not in the cited passage."),
             Self::Quotation(words) => write!(f, "The quoted words “{words}” are not in the cited passage."),
             Self::Copied(words) => {
@@ -86,6 +95,9 @@ pub fn inspect(sentence: &str, passages: &[&str], working: Option<&str>) -> Vec<
     };
     doubts.extend(date_doubts(&claim, &sources, outcome.as_ref()));
     doubts.extend(figure_doubts(&claim, &sources, outcome.as_ref()));
+    if outcome.is_none() {
+        doubts.extend(sources.altered_pairs(&claim).into_iter().map(|pair| Doubt::Figure(pair.to_owned())));
+    }
     doubts.extend(wording_doubts(sentence, passages, &claim, &sources));
     let mut distinct = Vec::new();
     for doubt in doubts {
@@ -125,6 +137,7 @@ fn figure_doubts(claim: &Statement, sources: &Sources, outcome: Option<&Outcome>
                 list.push(Doubt::WrongResult { stated: written, computed });
             }
             _ if !supported => doubts.push(Doubt::Figure(written)),
+            _ if sources.put_another_for(figure, claim) => doubts.push(Doubt::Misplaced(written)),
             _ => {}
         }
     }
@@ -134,10 +147,12 @@ fn figure_doubts(claim: &Statement, sources: &Sources, outcome: Option<&Outcome>
 fn wording_doubts(sentence: &str, passages: &[&str], claim: &Statement, sources: &Sources) -> Vec<Doubt> {
     let (quoted, unquoted) = wording::split_quotations(sentence);
     let mut doubts = Vec::new();
-    if !quoted.is_empty() && !sources.are_translated_by(claim) {
-        let all = wording::bare(&passages.join(" "));
-        let missing = quoted.into_iter().filter(|quotation| !wording::is_quoted_from(quotation, &all));
-        doubts.extend(missing.map(|quotation| Doubt::Quotation(quotation.trim().to_owned())));
+    if !sources.are_translated_by(claim) {
+        let text = passages.join(" ");
+        let bare = wording::bare(&text);
+        let is_there = |words: &&str| wording::is_quoted_from(words, &bare) || wording::is_title_from(words, &text);
+        let missing = quoted.into_iter().filter(|words| !is_there(words));
+        doubts.extend(missing.map(|words| Doubt::Quotation(words.trim().to_owned())));
     }
     let copied = unquoted
         .iter()

@@ -1,5 +1,9 @@
 //! Numbers that are written as words, and the words that scale or soften a number. All are in folded form.
 
+use std::sync::LazyLock;
+
+use fnv::FnvHashSet;
+
 use super::tokens::Tokens;
 use crate::evidence::letters::listed;
 
@@ -67,12 +71,22 @@ const SCALES: [(&str, f64); 11] = [
     ),
     ("trillion tn billionen billon billones трлн 兆 조", 1e12),
 ];
+const CHINESE_DIGITS: &str = "零 一 二/两/兩 三 四 五 六 七 八 九";
+
+/// Whether any list above has the word: one look-up that spares most words a search of them all.
+pub(super) fn is_number_word(word: &str) -> bool {
+    static ALL: LazyLock<FnvHashSet<&str>> = LazyLock::new(|| {
+        let valued = IMPLYING.iter().chain(&SCALES).map(|entry| entry.0);
+        let lists = COUNTING.iter().map(|entry| entry.1).chain(valued).chain([ORDINALS, CHINESE_DIGITS]);
+        lists.flat_map(|list| list.split([' ', '/'])).collect()
+    });
+    ALL.contains(word)
+}
 
 pub(super) fn scale(word: &str) -> Option<f64> {
-    // Thai has no space after the word.
-    let names =
-        |words: &str| words.split(' ').any(|scale| word == scale || (scale.contains('้') && word.starts_with(scale)));
-    SCALES.iter().rev().find(|scale| !word.is_empty() && names(scale.0)).map(|scale| scale.1)
+    // Thai puts no space after "million".
+    let word = ["พันล้าน", "ล้าน"].into_iter().find(|scale| word.starts_with(scale)).unwrap_or(word);
+    SCALES.iter().find(|scale| listed(scale.0, word)).map(|scale| scale.1)
 }
 
 fn place_in(list: &str, word: &str) -> Option<f64> {
@@ -82,8 +96,7 @@ fn place_in(list: &str, word: &str) -> Option<f64> {
 }
 
 pub(super) fn cardinal(word: &str, language: &str) -> Option<f64> {
-    let chinese =
-        "零 一 二/两/兩 三 四 五 六 七 八 九".split(' ').position(|forms| forms.split('/').any(|form| form == word));
+    let chinese = CHINESE_DIGITS.split(' ').position(|forms| forms.split('/').any(|form| form == word));
     let spelled = || place_in(COUNTING.iter().find(|entry| entry.0 == language)?.1, word);
     chinese.map(|digit| digit as f64).or_else(spelled)
 }

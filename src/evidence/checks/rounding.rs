@@ -4,13 +4,14 @@ use super::{
     figures::{Figure, Form, Reading},
     number_words::Hedge,
 };
+use crate::evidence::letters::listed;
 
 /// How far, as a share of the true value, a rounding may stray: bare, and with a word such as "about".
 const BARE_ERROR: f64 = 0.05;
 const HEDGED_ERROR: f64 = 0.25;
 
 pub(super) fn equal(a: f64, b: f64) -> bool {
-    (a - b).abs() <= a.abs() * 1e-12
+    a == b || (a - b).abs() <= a.abs().min(b.abs()) * 1e-12
 }
 
 impl Figure {
@@ -28,8 +29,23 @@ impl Figure {
             (Form::Period(first, _), _) if source.unit == "s" => equal(first % 100.0, source.value()),
             (_, Form::Period(first, _)) if self.unit == "s" => equal(first % 100.0, self.value()),
             (_, Form::Year | Form::Period(..)) => source.readings.iter().any(|reading| self.is(reading.value)),
-            _ => source.readings.iter().any(|reading| self.rounds(reading.value)),
+            _ => source.readings.iter().any(|reading| self.rounds(reading.value)) || self.bounds(source),
         }
+    }
+
+    /// "More than 500 cases" is true of "743 cases".
+    fn bounds(&self, source: &Figure) -> bool {
+        let comparable = self.unit == source.unit && self.counts_something() && source.hedge == Hedge::None;
+        let is_round = self.form == Form::Plain && self.value() % 50.0 == 0.0;
+        comparable
+            && is_round
+            && self.hedge == Hedge::Over
+            && (self.value()..2.0 * self.value()).contains(&source.value())
+    }
+
+    /// Whether the word after it names a thing.
+    pub fn counts_something(&self) -> bool {
+        self.unit.len() > 3 && self.unit.is_ascii() && !listed("with from that were have when which after", &self.unit)
     }
 
     pub fn is(&self, value: f64) -> bool {
@@ -52,7 +68,11 @@ impl Figure {
             f64::MAX
         };
         let mut step = step;
-        while step >= 1.0 && value / step / 10.0 >= kept && (value / step).round() % 10.0 == 0.0 {
+        while step >= self.scale * 0.999
+            && value.is_finite()
+            && value / step / 10.0 >= kept
+            && (value / step).round() % 10.0 == 0.0
+        {
             step *= 10.0;
         }
         let (steps, error) = ((exact - value) / step, (exact - value).abs() / exact);

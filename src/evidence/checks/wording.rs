@@ -3,10 +3,15 @@
 use fnv::FnvHashSet;
 
 use super::tokens::Tokens;
-use crate::evidence::letters::{fold, is_in_word, is_unspaced};
+use crate::evidence::{
+    best_matches,
+    letters::{fold, is_in_word, is_unspaced},
+};
 
 /// This many words in a row from a passage, outside quotation marks, count as copied.
 pub const COPIED_WORDS: usize = 25;
+/// The share of a title's words that must be in the passages.
+const MOST_OF_A_TITLE: f32 = 0.75;
 const MARKS: [(char, &str); 7] =
     [('"', "\"”"), ('“', "”\""), ('„', "“”"), ('«', "»"), ('「', "」"), ('『', "』"), ('‘', "’")];
 
@@ -44,6 +49,14 @@ pub(super) fn is_quoted_from(quotation: &str, passage: &str) -> bool {
     let kept = quotation.split('[').map(|part| part.split_once(']').map_or(part, |(_, after)| after));
     let mut parts = kept.flat_map(|part| part.split('…')).map(bare);
     parts.try_fold(passage, |rest, part| Some(rest.split_once(&part)?.1)).is_some()
+}
+
+/// Quotation marks also set off titles, which a source may shorten or spread over a sentence.
+pub(super) fn is_title_from(quotation: &str, passages: &str) -> bool {
+    let capitals = |word: &str| !word.starts_with(char::is_lowercase) || word.len() <= 4;
+    quotation.starts_with(char::is_uppercase)
+        && quotation.split(' ').all(capitals)
+        && best_matches(quotation, &[passages]).first().is_some_and(|found| found.1 >= MOST_OF_A_TITLE)
 }
 
 /// The first run of `stretch` that is copied from `passage`, if there is one.

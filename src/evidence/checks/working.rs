@@ -35,6 +35,8 @@ pub(super) struct Outcome {
     /// `None` for a comparison.
     result: Option<Value>,
     operands: Vec<f64>,
+    /// A million, if the working has 8.8 where the passage has 8.8 million.
+    scale: f64,
     pub doubts: Vec<Doubt>,
 }
 
@@ -44,7 +46,7 @@ pub(super) fn recompute(working: &str, sources: &Sources) -> Result<Outcome, Dou
         return Err(unreadable());
     }
     let statement = Statement::new(working);
-    let outcome = Outcome { result: None, operands: Vec::new(), doubts: Vec::new() };
+    let outcome = Outcome { result: None, operands: Vec::new(), scale: 1.0, doubts: Vec::new() };
     let mut parser = Parser { working: &statement, sources, at: 0, depth: 0, sourced: false, outcome };
     let holds = parser.comparison().filter(|_| parser.at >= statement.tokens.all.len()).ok_or_else(unreadable)?;
     if !holds {
@@ -62,7 +64,7 @@ impl Outcome {
     }
 
     pub fn has_operand(&self, figure: &Figure) -> bool {
-        self.operands.iter().any(|operand| figure.rounds(*operand) || figure.rounds(operand * figure.scale))
+        self.operands.iter().any(|operand| figure.rounds(*operand) || figure.rounds(operand * self.scale))
     }
 
     /// Whether a figure of the sentence states the result. Its sign may be in the words: "fell by 3".
@@ -81,7 +83,7 @@ impl Outcome {
         }
         let is_share = listed("% percent per", &figure.unit) && figure.rounds(number * 100.0);
         let in_whole_numbers = figure.form != Form::Year && number >= 1.0 && figure.is(number.round());
-        figure.rounds(number) || figure.rounds(number * figure.scale) || is_share || in_whole_numbers
+        figure.rounds(number) || figure.rounds(number * self.scale) || is_share || in_whole_numbers
     }
 
     pub fn is_day(&self, date: &Date) -> bool {
@@ -212,8 +214,10 @@ impl Parser<'_> {
         let tokens = &self.working.tokens;
         let figure = self.working.figures.iter().find(|figure| figure.tokens.start == self.at)?;
         let value = figure.value();
-        let found =
-            self.sources.figures().any(|source| figure.renders(source) || equal(value * source.scale, source.value()));
+        let scaled =
+            self.sources.figures().find(|source| source.scale > 1.0 && equal(value * source.scale, source.value()));
+        self.outcome.scale = scaled.map_or(self.outcome.scale, |source| source.scale);
+        let found = scaled.is_some() || self.sources.figures().any(|source| figure.renders(source));
         let scales =
             listed("* × x · / ÷", tokens.before(self.at, 1)) || listed("* × x ·", tokens.text(figure.tokens.end));
         let is_count = tokens.before(self.at, 1) == "/" && value == self.outcome.operands.len() as f64;

@@ -44,6 +44,10 @@ impl Line {
         self.text.trim_end()
     }
 
+    pub fn links(self) -> Vec<Link> {
+        self.references.into_iter().map(|(_, link)| link).collect()
+    }
+
     fn cite(&mut self, link: Link) {
         self.references.push((self.trimmed().len(), link));
     }
@@ -126,7 +130,11 @@ impl<'a> Page<'a> {
                 && std::mem::take(&mut broken)
             {
                 line.text.truncate(line.trimmed().len());
-                let joined = line.text.is_empty() || line.text.ends_with([',', ';', ':', '.', '、', '/', '–', '-']);
+                // A stop after a short word more likely ends "Jr." than a sentence.
+                let ends_sentence =
+                    line.text.ends_with('.') && line.text.chars().rev().skip(1).take(4).all(char::is_alphanumeric);
+                let joined =
+                    line.text.is_empty() || ends_sentence || line.text.ends_with([',', ';', ':', '、', '/', '–', '-']);
                 line.push(if joined || text.trim_start().starts_with(['(', ',']) { " " } else { separator });
             }
             rest.start = self.read_inline(at, &mut line);
@@ -150,7 +158,9 @@ impl<'a> Page<'a> {
         let Some(tex) = tex else { return self.plain_text(at) };
         let bare =
             ["{\\displaystyle ", "{\\textstyle "].iter().find_map(|style| tex.strip_prefix(style)?.strip_suffix('}'));
-        format!("\\({}\\)", bare.unwrap_or(&tex).trim())
+        let tex = bare.unwrap_or(&tex).trim();
+        // One that ends in punctuation is set on a line of its own, with no space after it in the markup.
+        format!("\\({tex}\\){}", if tex.ends_with([',', '.']) { " " } else { "" })
     }
 }
 

@@ -3,8 +3,12 @@
 mod line;
 mod roles;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod wiki;
+
+use std::ops::Range;
 
 pub use roles::MAX_SPAN;
 pub use tree::MAX_HTML_DEPTH;
@@ -20,7 +24,7 @@ use super::{
 };
 
 /// A longer page is not read at all. A caller that can tell the person why should check this first.
-pub const MAX_HTML_BYTES: usize = 32 * 1024 * 1024;
+pub const MAX_HTML_BYTES: usize = 64 * 1024 * 1024;
 
 /// Never fails: broken markup is read much as a browser would show it. An empty `origin.title` is taken from the page.
 pub async fn read_html(html: &str, mut origin: Origin, pause: Pause<'_>) -> Document {
@@ -30,13 +34,11 @@ pub async fn read_html(html: &str, mut origin: Origin, pause: Pause<'_>) -> Docu
     let pace = &mut Pace::new(pause);
     let tree = Tree::parse(html, pace).await;
     let page = Page::new(&tree, pace).await;
-    let all = || tree.nodes.iter().enumerate();
-    if let Some((at, _)) = all().find(|(_, node)| node.role == Role::Title).filter(|_| origin.title.is_empty()) {
+    let mut nodes = tree.nodes.iter().enumerate();
+    if let Some((at, _)) = nodes.find(|(_, node)| node.role == Role::Title).filter(|_| origin.title.is_empty()) {
         origin.title = head(&page.plain_text(at), MAX_LABEL_CHARS).to_owned();
     }
-    // A wiki's skin has the article inside its `main`, so the last of the two is the innermost.
-    let content = all().rfind(|(_, node)| node.role == Role::Content);
-    let content = content.map_or(0..tree.nodes.len(), |(at, _)| tree.inside(at));
+    let content = content(&tree);
     let is_wiki = matches!(origin.kind, SourceKind::Wiki | SourceKind::Samples);
     let mut reader = Reader {
         page: &page,
@@ -60,6 +62,14 @@ pub async fn read_html(html: &str, mut origin: Origin, pause: Pause<'_>) -> Docu
     document.links = wiki::links(&tree, content, pace).await;
     document.disambiguation = is_wiki && (tree.marked_as_disambiguation || wiki::lists_meanings(&document));
     document
+}
+
+/// The nodes from the first part that is marked as content to the last, or else all of them.
+fn content(tree: &Tree) -> Range<usize> {
+    let parts: Vec<_> = tree.nodes.iter().enumerate().filter(|(_, node)| node.role == Role::Content).collect();
+    // A wiki's skin has the article inside its `main`, so a part that holds another does not count.
+    let first = parts.iter().zip(parts.iter().skip(1)).find(|(part, next)| part.1.end <= next.0).map(|pair| pair.0);
+    first.or(parts.last()).zip(parts.last()).map_or(0..tree.nodes.len(), |(first, last)| first.0..last.1.end)
 }
 
 struct Reader<'a> {
@@ -173,12 +183,26 @@ impl Reader<'_> {
         SentenceKind::Fact
     }
 
+    /// A cell across an infobox, such as "In office 2009–2017", takes the header above it as its label.
+    fn unlabelled_fact(&mut self, cell: usize) -> bool {
+        let line = self.page.flatten(cell, ", ");
+        let is_read = !self.labels.group.is_empty() && !line.text.is_empty();
+        if is_read {
+            let text = format!("{}: {}", self.labels.group, line.trimmed());
+            self.builder.unsplit(SentenceKind::Fact, &text, line.links());
+        }
+        is_read
+    }
+
     /// Reads a row of an infobox, unless it holds more than a label and its value.
     fn fact(&mut self, row: usize) -> bool {
         let cells = self.page.cells(row);
         let Some((&(first, is_header), values)) = cells.split_first() else { return false };
-        if self.page.holds_table(first) || (values.is_empty() && !is_header) {
+        if self.page.holds_table(first) {
             return false;
+        }
+        if values.is_empty() && !is_header {
+            return self.unlabelled_fact(first);
         }
         let mut line = self.page.flatten(first, " ");
         let written = line.text.trim_end_matches([':', '：', ' ']);
@@ -200,11 +224,7 @@ impl Reader<'_> {
         let above = if is_part { &self.labels.parent } else { &self.labels.group };
         let label = if above.is_empty() || label.is_empty() { label } else { format!("{above} › {label}") };
         let parts: Vec<&str> = [label.as_str(), &value].into_iter().filter(|part| !part.is_empty()).collect();
-        self.builder.block(
-            SentenceKind::Fact,
-            &parts.join(": "),
-            line.references.into_iter().map(|r| (0, r.1)).collect(),
-        );
+        self.builder.unsplit(SentenceKind::Fact, &parts.join(": "), line.links());
         if is_part {
             self.labels.group.clear();
         } else if value.chars().count() < 24 && !value.is_empty() {

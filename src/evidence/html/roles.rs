@@ -1,6 +1,6 @@
 //! What each element means to a reader, in MediaWiki's markup and in plain HTML.
 
-use crate::evidence::letters::listed;
+use crate::evidence::{letters::listed, quotes::is_web_address};
 
 /// The most columns, and the most rows, that one cell can span.
 pub const MAX_SPAN: usize = 200;
@@ -86,8 +86,7 @@ impl Tag {
     }
 
     fn has_class(&self, classes: &str) -> bool {
-        // Searching the whole list first is far quicker than comparing word by word.
-        self.get("class").split_ascii_whitespace().any(|class| classes.contains(class) && listed(classes, class))
+        self.get("class").split_ascii_whitespace().any(|class| listed(classes, class))
     }
 
     pub fn marks_disambiguation(&self) -> bool {
@@ -98,10 +97,6 @@ impl Tag {
 
     pub fn role(&self) -> Role {
         let span = |name| self.get(name).trim().parse().unwrap_or(1).clamp(1, MAX_SPAN);
-        let is_infobox = || {
-            let named = |name: &str| name.starts_with("infobox") && !name.starts_with("infobox-");
-            self.get("class").split(' ').any(named) || self.has_class("taxobox") || self.get("id").contains("Infobox")
-        };
         match self.name.as_str() {
             "math" => Role::Formula(self.get("alttext").to_owned()),
             _ if self.has_class(FORMULA_CLASSES) => Role::Formula(self.get("alt").to_owned()),
@@ -111,7 +106,7 @@ impl Tag {
             _ if self.is_dropped() => Role::Dropped,
             "title" => Role::Title,
             name if name == "main" || self.get("id") == "mw-content-text" => Role::Content,
-            "table" | "div" | "aside" if is_infobox() => Role::Infobox,
+            "table" | "div" | "aside" if self.is_infobox() => Role::Infobox,
             "table" if self.get("role") == "presentation" => Role::Block,
             "table" => Role::Table,
             "tr" => Role::Row,
@@ -132,12 +127,21 @@ impl Tag {
         }
     }
 
+    fn is_infobox(&self) -> bool {
+        let named = |name: &str| name.starts_with("infobox") && !name.starts_with("infobox-");
+        self.get("class").split(' ').any(named) || self.has_class("taxobox") || self.get("id").contains("Infobox")
+    }
+
     fn is_dropped(&self) -> bool {
         let style = self.get("style");
         let hidden = self.attributes.iter().any(|attribute| attribute.0 == "hidden")
             || style.contains("display:none")
             || style.contains("display: none");
-        let folded = || matches!(self.name.as_str(), "table" | "tr" | "section") || self.has_class(FOLDED_CLASSES);
+        let folded = || {
+            matches!(self.name.as_str(), "table" | "tr" | "section")
+                || self.has_class(FOLDED_CLASSES)
+                || self.is_infobox()
+        };
         (hidden && !folded())
             || listed(DROPPED_TAGS, &self.name)
             || (!self.get("role").is_empty() && listed(DROPPED_ROLES, self.get("role")))
@@ -148,13 +152,15 @@ impl Tag {
     fn link(&self) -> Role {
         let (href, title) = (self.get("href").trim(), self.get("title"));
         let url = if href.starts_with("//") { format!("https:{href}") } else { href.to_owned() };
-        if crate::evidence::quotes::is_web_address(&url) && !self.has_class("extiw") {
+        // A page that was saved from a wiki has whole addresses for its own links too.
+        let saved = href.contains("/wiki/") && !title.is_empty() && !self.has_class("external");
+        if is_web_address(&url) && !saved {
             return Role::OutsideLink { url };
         }
         if let Some((_, id)) = href.rsplit_once('#').filter(|(_, id)| is_note(id)) {
             return Role::Jump { id: id.to_owned() };
         }
-        let in_wiki = href.starts_with("./") || href.starts_with("/wiki/") || href.contains("/index.php");
+        let in_wiki = href.starts_with("./") || saved || href.contains("/index.php");
         // "File:Map.png" names a namespace; "Alien: Covenant" does not.
         let is_article = title.split_once(':').is_none_or(|(_, name)| name.starts_with(' '));
         if in_wiki && is_article && !title.is_empty() && !self.has_class("new image mw-file-description extiw") {

@@ -97,6 +97,9 @@ impl Page<'_> {
     /// `spanning` holds, for each column, the text of a cell above and how many more rows it covers.
     fn grid_row(&self, at: usize, spanning: &mut Vec<(String, usize)>, allowance: &mut usize) -> GridRow {
         let mut row = GridRow { all_headers: true, ..GridRow::default() };
+        if *allowance == 0 {
+            spanning.clear();
+        }
         let mut repeat = |text: &str| {
             let text = head(text, MAX_LABEL_CHARS);
             *allowance = allowance.saturating_sub(text.len() + size_of::<String>());
@@ -115,13 +118,13 @@ impl Page<'_> {
                 if spanning.iter().skip(row.cells.len()).all(|(_, rows)| *rows == 0) {
                     break;
                 }
-                row.cells.push(String::new());
+                row.cells.push(repeat("").unwrap_or_default());
                 continue;
             };
             let Role::Cell { header, columns, rows } = node.role else { continue };
             let line = self.flatten(at, if header { " " } else { ", " });
             let text = if line.text.is_empty() { self.picture(at) } else { line.trimmed().to_owned() };
-            row.references.extend(line.references.into_iter().map(|(_, link)| link));
+            row.references.extend(line.links());
             row.all_headers &= header || text.is_empty();
             row.own_cells += usize::from(!text.is_empty() || rows > 1);
             widest = widest.max(columns);

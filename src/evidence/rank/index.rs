@@ -12,33 +12,24 @@ pub(super) struct Index {
     /// Each word as it was written, so that it is stemmed only once, and its place in `terms`.
     words: FnvHashMap<String, usize>,
     stems: FnvHashMap<String, usize>,
-    /// Each term, with the text and position of each use.
-    terms: Vec<(String, Vec<(usize, usize)>)>,
+    /// Each term, with the texts that use it.
+    terms: Vec<(String, Vec<usize>)>,
     lengths: Vec<usize>,
-}
-
-/// One use of a term, or of a word like it.
-#[derive(Clone, Copy)]
-pub(super) struct Hit {
-    pub text: usize,
-    pub position: usize,
-    /// 1 for the term itself.
-    pub likeness: f32,
 }
 
 impl Index {
     /// Returns the text's number.
     pub fn add(&mut self, text: &str) -> usize {
         let number = self.lengths.len();
-        let mut position = 0;
+        let mut length = 0;
         each_word(text, &mut |word| {
             let term = self.words.get(word).copied().unwrap_or_else(|| self.learn(word));
             if let Some((_, uses)) = self.terms.get_mut(term) {
-                uses.push((number, position));
+                uses.push(number);
             }
-            position += 1;
+            length += 1;
         });
-        self.lengths.push(position);
+        self.lengths.push(length);
         number
     }
 
@@ -52,40 +43,30 @@ impl Index {
         term
     }
 
-    pub fn texts(&self) -> usize {
-        self.lengths.len()
-    }
-
     /// How many terms a text has.
     pub fn length(&self, text: usize) -> usize {
         self.lengths.get(text).copied().unwrap_or_default()
     }
 
-    pub fn hits(&self, term: &str) -> Vec<Hit> {
-        let mut hits = Vec::new();
-        let mut add = |uses: &[(usize, usize)], likeness| {
-            hits.extend(uses.iter().map(|&(text, position)| Hit { text, position, likeness }));
-        };
-        if let Some((_, uses)) = self.stems.get(term).and_then(|term| self.terms.get(*term)) {
-            add(uses, 1.0);
-        }
-        if term.chars().count() >= SHARED_LETTERS && !term.starts_with(|c: char| c.is_numeric() || is_unspaced(c)) {
-            let letters: Vec<char> = term.chars().collect();
-            for (other, uses) in self.terms.iter().filter(|(other, _)| other != term) {
-                if let Some(likeness) = likeness(term, &letters, other) {
-                    add(uses, likeness);
+    /// For each text: 1 if it has the term, less if it has a word like it, else 0.
+    pub fn presence(&self, term: &str) -> Vec<f32> {
+        let mut presence = vec![0.0_f32; self.lengths.len()];
+        let mut mark = |uses: &[usize], likeness: f32| {
+            for text in uses {
+                if let Some(best) = presence.get_mut(*text) {
+                    *best = best.max(likeness);
                 }
             }
+        };
+        if let Some((_, uses)) = self.stems.get(term).and_then(|term| self.terms.get(*term)) {
+            mark(uses, 1.0);
         }
-        hits
-    }
-
-    /// For each text, the likeness of its best hit.
-    pub fn presence(&self, hits: &[Hit]) -> Vec<f32> {
-        let mut presence = vec![0.0_f32; self.texts()];
-        for hit in hits {
-            if let Some(best) = presence.get_mut(hit.text) {
-                *best = best.max(hit.likeness);
+        let letters: Vec<char> = term.chars().collect();
+        if letters.len() >= SHARED_LETTERS && !term.starts_with(|c: char| c.is_numeric() || is_unspaced(c)) {
+            for (other, uses) in &self.terms {
+                if let Some(likeness) = likeness(term, &letters, other) {
+                    mark(uses, likeness);
+                }
             }
         }
         presence
@@ -94,7 +75,7 @@ impl Index {
 
 const SHARED_LETTERS: usize = 4;
 
-/// How alike two different terms are, if at all: inflections begin alike, a compound holds its parts, and a
+/// How alike two terms are, if at all: inflections begin alike, a compound holds its parts, and a
 /// misspelling differs only at one spot.
 fn likeness(term: &str, letters: &[char], other: &str) -> Option<f32> {
     let start = letters.iter().zip(other.chars()).take_while(|(a, b)| **a == *b).count();

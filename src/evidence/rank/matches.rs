@@ -16,7 +16,7 @@ pub fn best_matches(text: &str, candidates: &[&str]) -> Vec<(usize, f32)> {
     let mut scores = vec![0.0; candidates.len()];
     let mut total = 0.0;
     for term in distinct_terms(text) {
-        let presence = index.presence(&index.hits(&term));
+        let presence = index.presence(&term);
         // A word that no candidate has weighs as one that a single candidate has, or it would outweigh all others.
         let weight = 1.0 + rarity(presence.iter().sum::<f32>().max(1.0), candidates.len());
         total += weight;

@@ -6,12 +6,14 @@ mod question;
 mod shelf;
 mod signals;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::{collections::BTreeSet, rc::Rc};
 
 pub use matches::best_matches;
 pub use question::MAX_QUESTION_TERMS;
-pub use shelf::Shelf;
+pub use shelf::{Shelf, opens_with_pronoun};
 
 use self::{question::Question, shelf::Entry};
 use super::{Document, Passage, Pause, TableRead, pace::Pace, terms};

@@ -125,7 +125,8 @@ impl<'a> Shelf<'a> {
     }
 }
 
-fn opens_with_pronoun(text: &str) -> bool {
+/// Whether a sentence opens with a word such as "It" or "She", and so leans on the one before it.
+pub fn opens_with_pronoun(text: &str) -> bool {
     let opening = fold(head(text, 12));
     opening.split(|letter| !is_in_word(letter)).next().is_some_and(|word| listed(PRONOUNS, word))
         || (!opening.is_ascii() && UNSPACED_PRONOUNS.split(' ').any(|pronoun| opening.starts_with(pronoun)))

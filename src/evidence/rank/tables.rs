@@ -10,8 +10,18 @@ use crate::evidence::{TableRead, pace::Pace};
 
 /// The share of the question that a table must match to be worth reading whole.
 const ENOUGH: f32 = 0.5;
+/// The same for a table that is most of its article, and matches only by the article's title.
+const ENOUGH_BY_TITLE: f32 = 0.6;
 /// A term in a cell says less of what a table is about than one in its caption, headers or heading.
 const IN_CELL: f32 = 0.7;
+
+#[derive(Clone, Default)]
+struct Match {
+    /// The weight of the question's terms that the table, its heading or its article's title has.
+    weight: f32,
+    beyond_title: bool,
+    is_the_article: bool,
+}
 
 impl Shelf<'_> {
     /// The entries of the best table's rows: all of them, or the best that fit.
@@ -44,39 +54,32 @@ impl Shelf<'_> {
         if !question.asks_of_all || self.tables.is_empty() {
             return None;
         }
-        // For each table: how much of the question it matches, and how much of that is not just by its article.
-        let mut matched = vec![(0.0, 0.0); self.tables.len()];
-        let mut total = 0.0;
-        for term in &question.terms {
-            let presence = self.index.presence(&self.index.hits(term));
+        let mut matches = vec![Match::default(); self.tables.len()];
+        let (mut known, mut unknown) = (0.0, 0.0);
+        for term in question.terms.iter().filter(|term| !Question::is_about_all(term)) {
+            let presence = self.index.presence(term);
             let present = |text: usize| presence.get(text).copied().unwrap_or_default();
             let found: f32 = presence.iter().sum();
-            if found > 0.0 && !Question::is_about_all(term) {
-                let weight = 2.0 + rarity(found, presence.len()).sqrt();
-                total += weight;
-                for (table, (all, own)) in self.tables.iter().zip(&mut matched) {
-                    let Some(first) = self.rows(table).next() else { continue };
-                    let cell = self.rows(table).map(|row| present(row.text)).fold(0.0, f32::max) * IN_CELL;
-                    let here = present(table.label).max(present(first.heading)).max(cell);
-                    let is_the_article = table.entries.len() * 2 > first.document.sentences.len();
-                    *all += weight * here.max(present(first.title));
-                    *own += if is_the_article {
-                        here.max(present(first.title))
-                    } else {
-                        here * (1.0 - present(first.title))
-                    };
-                }
+            let weight = 2.0 + rarity(found, presence.len()).sqrt();
+            *(if found > 0.0 { &mut known } else { &mut unknown }) += weight;
+            for (table, matched) in self.tables.iter().zip(&mut matches) {
+                let Some(first) = self.rows(table).next() else { continue };
+                let cell = self.rows(table).map(|row| present(row.text)).fold(0.0, f32::max) * IN_CELL;
+                let here = present(table.label).max(present(first.heading)).max(cell);
+                matched.weight += weight * here.max(present(first.title));
+                matched.beyond_title |= here > present(first.title);
+                matched.is_the_article = table.entries.len() * 2 > first.document.sentences.len();
             }
             pace.spend(presence.len()).await;
         }
-        let fit = self.tables.iter().zip(matched).enumerate().filter(|(_, (table, (all, own)))| {
-            *own > 0.0 && *all >= ENOUGH * total && self.rows(table).any(|row| !want.has_read(row))
+        let fit = self.tables.iter().zip(matches).enumerate().filter(|(_, (table, matched))| {
+            let by_itself = matched.beyond_title && matched.weight >= ENOUGH * known;
+            let by_title = matched.is_the_article && matched.weight > ENOUGH_BY_TITLE * (known + unknown);
+            (by_itself || by_title) && self.rows(table).any(|row| !want.has_read(row))
         });
         // Between equal matches, the longer table is the main one.
-        let ranked = best_first(
-            fit.map(|(at, (table, (all, _)))| (at, all + 0.1 * (table.entries.len() as f32).ln())).collect(),
-        );
-        self.tables.get(ranked.first()?.0)
+        let scored = fit.map(|(at, (table, matched))| (at, matched.weight + 0.1 * (table.entries.len() as f32).ln()));
+        self.tables.get(best_first(scored.collect()).first()?.0)
     }
 
     fn rows<'s>(&'s self, table: &'s ShelvedTable) -> impl Iterator<Item = &'s Entry<'s>> {

@@ -1,0 +1,68 @@
+//! Measures the checks that need no model on labelled claims.
+
+use std::path::Path;
+
+use footnote::evidence::inspect;
+use serde::Deserialize;
+
+use crate::input::{read_text, share};
+
+#[derive(Deserialize)]
+pub struct Claim {
+    pub claim: String,
+    evidence: Evidence,
+    label: String,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "evidence must be a text or a list of texts")]
+enum Evidence {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Claim {
+    pub fn passages(&self) -> Vec<&str> {
+        match &self.evidence {
+            Evidence::One(passage) => vec![passage],
+            Evidence::Several(passages) => passages.iter().map(String::as_str).collect(),
+        }
+    }
+
+    /// Any label but "supported" or "supports" counts as unsupported.
+    pub fn is_supported(&self) -> bool {
+        matches!(self.label.trim().to_lowercase().as_str(), "supported" | "supports")
+    }
+}
+
+pub fn read_claims(file: &Path) -> Result<Vec<Claim>, String> {
+    let text = read_text(file)?;
+    let read = |(number, line): (usize, &str)| {
+        serde_json::from_str(line).map_err(|error| {
+            format!(
+                "line {number} of {} should be a JSON object with claim, evidence and label: {error}",
+                file.display()
+            )
+        })
+    };
+    let claims: Vec<Claim> =
+        (1..).zip(text.lines()).filter(|line| !line.1.trim().is_empty()).map(read).collect::<Result<_, _>>()?;
+    if claims.is_empty() { Err(format!("{} has no claims", file.display())) } else { Ok(claims) }
+}
+
+pub fn run(file: &Path) -> Result<(), String> {
+    let doubted = |claim: &Claim| !inspect(&claim.claim, &claim.passages(), None).is_empty();
+    print_rates(&read_claims(file)?.iter().map(|claim| (claim.is_supported(), doubted(claim))).collect::<Vec<_>>());
+    Ok(())
+}
+
+/// Each verdict is whether the claim is supported, and whether it was doubted.
+pub fn print_rates(verdicts: &[(bool, bool)]) {
+    let count = |supported: bool| {
+        let labelled = verdicts.iter().filter(|verdict| verdict.0 == supported);
+        (labelled.clone().filter(|verdict| verdict.1).count(), labelled.count())
+    };
+    let ((caught, unsupported), (alarms, supported)) = (count(false), count(true));
+    println!("doubted {caught} of {unsupported} unsupported claims, and {alarms} of {supported} supported ones");
+    println!("caught={:.3} false_alarms={:.3}", share(caught, unsupported), share(alarms, supported));
+}

@@ -1,0 +1,51 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use crate::{alterations, claims, retrieval, scaling};
+
+#[derive(Parser)]
+#[command(about = "Runs Footnote's own code on files.")]
+enum Command {
+    /// Measures a part of Footnote. Any file may be gzipped, if its name ends in .gz.
+    #[command(subcommand)]
+    Eval(Eval),
+}
+
+#[derive(Subcommand)]
+enum Eval {
+    /// How often the answer lies in the passages that the ranker chooses.
+    Retrieval {
+        /// Questions and articles, in SQuAD's format.
+        file: PathBuf,
+        /// Search all of the file's paragraphs for every question.
+        #[arg(long)]
+        pool: bool,
+    },
+    /// How many unsupported claims are caught, and how many supported ones are doubted.
+    Claims {
+        /// JSON Lines of claim, evidence and label.
+        file: PathBuf,
+    },
+    /// How many altered figures and dates are caught in supported claims.
+    Alterations {
+        /// JSON Lines of claim, evidence and label.
+        file: PathBuf,
+    },
+    /// How the time to read and rank a page grows when the page is ten times as long.
+    Scaling {
+        /// An HTML page.
+        file: PathBuf,
+    },
+}
+
+pub fn run() -> Result<(), String> {
+    match Command::parse() {
+        Command::Eval(Eval::Retrieval { file, pool }) => retrieval::run(&file, pool),
+        Command::Eval(Eval::Claims { file }) => claims::run(&file),
+        Command::Eval(Eval::Alterations { file }) => alterations::run(&file),
+        Command::Eval(Eval::Scaling { file }) => scaling::run(&file),
+    }
+}
