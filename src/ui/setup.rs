@@ -53,6 +53,9 @@ impl Setup {
     pub fn change(&self, change: impl FnOnce(&mut Settings)) {
         let mut changed = self.settings.get_untracked();
         change(&mut changed);
+        if self.settings.with_untracked(|before| *before == changed) {
+            return;
+        }
         self.unsaved.set(self.settings.with_untracked(|before| self.store.save(before, &changed)).err());
         self.settings.set(changed);
     }

@@ -35,9 +35,12 @@ pub fn FirstRun(text: RwSignal<String>, example: bool) -> impl IntoView {
     view! {
         <Show when=shown>
             <section class="first-run stack" on:focusin=move |_| typed_here.set(true)>
-                <h2>"Connect a model"</h2>
+                <div class="row spread">
+                    <h2>"Connect a model"</h2>
+                    <p class="hint">"The key stays in this tab unless it is remembered."</p>
+                </div>
                 <div class="key-row" on:change=|_| app().connected()>
-                    <KeyField hint="From OpenRouter. It stays in this tab unless it is remembered." />
+                    <KeyField placeholder="Paste an OpenRouter key" />
                     <SignIn />
                 </div>
                 <Remember />

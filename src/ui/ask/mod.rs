@@ -45,7 +45,7 @@ const RESEARCH: Wording = Wording {
     heading: "What would you like to know?",
     lede: "A team of agents reads the sources, you approve their notes, and every sentence of the report is checked against the passage it cites.",
     label: "Question",
-    placeholder: "Ask in any language",
+    placeholder: "Ask a question, in any language",
     button: "Start research",
 };
 
@@ -97,11 +97,11 @@ pub fn Ask(job: Job) -> impl IntoView {
     };
     let text_box = match job {
         Job::Research => view! {
-            <TextArea label=words.label value=text placeholder=words.placeholder on_submit=move |()| start() />
+            <TextArea label=words.label hide_label=true value=text placeholder=words.placeholder on_submit=move |()| start() />
         }
         .into_any(),
         Job::CheckText => {
-            view! { <TextArea label=words.label value=text placeholder=words.placeholder rows=9 /> }.into_any()
+            view! { <TextArea label=words.label hide_label=true value=text placeholder=words.placeholder rows=9 /> }.into_any()
         }
     };
     view! {
@@ -110,19 +110,19 @@ pub fn Ask(job: Job) -> impl IntoView {
                 <h1>{words.heading}</h1>
                 <p class="lede">{words.lede}</p>
             </header>
-            <div>
-                <div class="segments">
+            <div class="composer card stack">
+                <div class="modes row">
                     {tab(Route::Ask, RESEARCH.tab, researching)}
                     {tab(Route::Check, CHECK.tab, !researching)}
                 </div>
-            </div>
-            <div class="composer card stack">
                 {text_box}
                 {researching.then(|| view! { <EarlierNotes question=text from /> <DepthChoice /> })}
                 <SourceChoice />
                 <FirstRun text example=researching />
                 <Show when=|| !app().settings_open.get() && !setup().settings.with(|settings| settings.quotes_only)>
                     <Credit only_when_short=true />
+                </Show>
+                <Show when=|| !app().settings_open.get()>
                     <Unsaved />
                 </Show>
                 {move || problem.get().map(|problem| view! { <p class="notice bad" role="alert">{problem}</p> })}

@@ -51,7 +51,7 @@ pub fn Connection() -> impl IntoView {
             })
             problem=Signal::derive(|| setup().endpoint.get().err())
         />
-        <KeyField hint="It goes to this endpoint alone, and lasts until you close the tab unless it is remembered." />
+        <KeyField hint="Sent to this endpoint alone. Kept in this tab, unless remembered." />
         <KeyLeftBehind />
         <div class="row spread">
             <Remember />
@@ -72,8 +72,7 @@ fn LocalAdvice() -> impl IntoView {
     view! {
         <Show when=|| is_chosen(Endpoint::OLLAMA)>
             <p class="notice">
-                "To let this page in, set " <code>{origins()}</code> " and restart Ollama. It needs no key. "
-                "Footnote keeps to its default context of 4,096 tokens."
+                "To let this page in, set " <code>{origins()}</code> " and restart Ollama. It needs no key."
             </p>
         </Show>
         <Show when=|| is_chosen(Endpoint::LM_STUDIO)>

@@ -15,7 +15,7 @@ use crate::ui::{
 
 /// The key of the endpoint in Settings.
 #[component]
-pub fn KeyField(#[prop(optional)] hint: &'static str) -> impl IntoView {
+pub fn KeyField(#[prop(optional)] hint: &'static str, #[prop(optional)] placeholder: &'static str) -> impl IntoView {
     let service = || setup().endpoint.get().ok().map(Service::Models);
     let accept = Callback::new(move |text: String| {
         let endpoint = setup().endpoint.get_untracked().map_err(|_| {
@@ -27,7 +27,7 @@ pub fn KeyField(#[prop(optional)] hint: &'static str) -> impl IntoView {
     });
     let problem =
         Signal::derive(|| Some(provider().account()?.err().filter(|error| error.kind == ModelFault::BadKey)?.message));
-    view! { <Field label="API key" kind="password" hint value=shown(service) accept problem /> }
+    view! { <Field label="API key" kind="password" hint placeholder value=shown(service) accept problem /> }
 }
 
 #[component]

@@ -1,7 +1,8 @@
 //! Choosing models: by a typed id, or from the endpoint's list.
 
 use footnote::{desk::settings::Settings, model::ModelInfo};
-use leptos::prelude::*;
+use leptos::{html, prelude::*};
+use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::writes;
 use crate::ui::{
@@ -18,7 +19,9 @@ const SUGGESTIONS: &str = "listed-ids";
 #[component]
 pub fn ModelField(browsing: RwSignal<bool>) -> impl IntoView {
     let must_pick = Memo::new(|_| setup().settings.with(|it| it.needs_a_model(&provider().listing().catalog.models)));
-    let problem = Signal::derive(move || must_pick.get().then(|| "Pick one from the list, or type its id.".to_owned()));
+    let problem = Signal::derive(move || {
+        must_pick.get().then(|| "Pick one that this endpoint offers, or type its id.".to_owned())
+    });
     Effect::new(move || {
         if must_pick.get() && !provider().listing().catalog.models.is_empty() {
             browsing.set(true);
@@ -49,7 +52,9 @@ pub fn ModelField(browsing: RwSignal<bool>) -> impl IntoView {
             problem
         />
         <div class="row">
-            <button aria-expanded=move || browsing.get().to_string() on:click=toggle>"Browse models"</button>
+            <button aria-expanded=move || browsing.get().to_string() on:click=toggle>
+                {move || if browsing.get() { "Hide the list" } else { "Browse models" }}
+            </button>
             <span class="hint">{about}</span>
         </div>
         <Show when=move || browsing.get()>
@@ -85,13 +90,21 @@ fn ModelList() -> impl IntoView {
         search.set(text);
         Ok(())
     });
+    let rows = NodeRef::<html::Ul>::new();
+    Effect::new(move || {
+        if let Some(rows) = rows.get() {
+            let options = ScrollIntoViewOptions::new();
+            options.set_block(ScrollLogicalPosition::Nearest);
+            rows.scroll_into_view_with_scroll_into_view_options(&options);
+        }
+    });
     view! {
         <Show when=|| !provider().listing().catalog.models.is_empty()>
             <Field label="Search the list" value=search.into() accept />
             <Show when=move || free_only.get() || provider().listing().catalog.models.iter().any(ModelInfo::is_free)>
                 <Check label="Free only" checked=free_only.into() set=Callback::new(move |on| free_only.set(on)) />
             </Show>
-            <ul class="model-list plain-list collapsing">{move || found.get().1.into_iter().map(row).collect_view()}</ul>
+            <ul node_ref=rows class="model-list plain-list collapsing">{move || found.get().1.into_iter().map(row).collect_view()}</ul>
         </Show>
         <p class="hint collapsing" role="status">{status}</p>
         {|| provider().listing().error.map(|error| view! { <p class="notice bad" role="alert">{error}</p> })}
