@@ -63,7 +63,7 @@ impl Setup {
     /// Takes up what an import stored, except where requests go: a file must not choose that.
     /// Gives the file's settings if they name other addresses than `before`.
     pub fn take_imported(&self, before: &Settings) -> Option<Settings> {
-        let imported = self.store.load();
+        let imported = self.store.follow_all(before.clone());
         self.settings.set(imported.clone());
         let redirects = (&imported.endpoint, &imported.options.wiki) != (&before.endpoint, &before.options.wiki);
         if redirects {

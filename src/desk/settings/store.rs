@@ -15,10 +15,12 @@ pub struct SettingsStore(pub Rc<dyn LocalStore>);
 
 impl SettingsStore {
     pub fn load(&self) -> Settings {
-        self.0
-            .keys(PREFIX)
-            .iter()
-            .fold(Settings::default(), |settings, key| self.follow(&settings, key).unwrap_or(settings))
+        self.follow_all(Settings::default())
+    }
+
+    /// `settings` with every field that is stored.
+    pub fn follow_all(&self, settings: Settings) -> Settings {
+        self.0.keys(PREFIX).iter().fold(settings, |settings, key| self.follow(&settings, key).unwrap_or(settings))
     }
 
     /// `settings` with the field that is stored under `key`. `None` for a key that is no field of this release, or a

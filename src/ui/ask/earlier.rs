@@ -1,6 +1,6 @@
 //! The offer of an old run's approved notes, when a new question overlaps it.
 
-use footnote::{desk::Summary, ports::Millis};
+use footnote::{agents::limits, desk::Summary, ports::Millis};
 use leptos::{prelude::*, task::spawn_local};
 
 use crate::ui::{app, route::Route, widgets::Check};
@@ -20,7 +20,8 @@ pub fn EarlierNotes(question: RwSignal<String>, from: RwSignal<Option<String>>) 
             if !still_asked() {
                 return;
             }
-            let found = if asked.trim().is_empty() { None } else { app().desk.similar(&asked).await };
+            let askable = limits::required("The question", &asked, limits::QUESTION).is_ok();
+            let found = if askable { app().desk.similar(&asked).await } else { None };
             if still_asked() && similar.get_untracked() != found {
                 from.set(None);
                 similar.set(found);
