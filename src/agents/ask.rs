@@ -28,6 +28,9 @@ pub struct CallTrace {
     pub attempts: Vec<Attempt>,
 }
 
+/// A reply, and the id of the model that gave it.
+pub type Signed = (Reply, String);
+
 pub struct Ask<'a> {
     pub agent: Node,
     pub system: &'static str,
@@ -46,7 +49,7 @@ impl<'a> Ask<'a> {
     }
 
     /// `None` if there is no model to ask, or the run is wrapping up and cannot pay for it.
-    pub async fn text(&self, task: &Task) -> Result<Option<Reply>, Halt> {
+    pub async fn text(&self, task: &Task) -> Result<Option<Signed>, Halt> {
         self.logged(task, "").await
     }
 
@@ -66,24 +69,24 @@ impl<'a> Ask<'a> {
         read: &dyn Fn(&str) -> Result<T, String>,
     ) -> Result<Option<T>, Halt> {
         self.schema = Some(schema);
-        let Some(first) = self.logged(task, "").await? else { return Ok(None) };
+        let Some((first, _)) = self.logged(task, "").await? else { return Ok(None) };
         let problem = match read(&first.text) {
             Ok(value) => return Ok(Some(value)),
             Err(_) if first.cut_off => "it was cut off, so be briefer".to_owned(),
             Err(problem) => problem,
         };
         let correction = format!("Your last reply could not be read ({problem}). Reply with the JSON alone.\n");
-        Ok(self.logged(&task.child("again"), &correction).await?.and_then(|second| read(&second.text).ok()))
+        Ok(self.logged(&task.child("again"), &correction).await?.and_then(|(second, _)| read(&second.text).ok()))
     }
 
-    async fn logged(&self, task: &Task, correction: &str) -> Result<Option<Reply>, Halt> {
+    async fn logged(&self, task: &Task, correction: &str) -> Result<Option<Signed>, Halt> {
         let meter = Meter::new(task, self.agent, self.on_text);
         let mut trace = None;
         // Boxed, so that each agent's own future stays small.
         let work = Box::pin(self.with_fallback(task, correction, &meter, &mut trace));
         let outcome = task.call("reply", work).await;
         if let Some(trace) = trace {
-            let reply = outcome.as_ref().map(|reply| reply.text.clone()).unwrap_or_default();
+            let reply = outcome.as_ref().map(|(reply, _)| reply.text.clone()).unwrap_or_default();
             let trace = CallTrace { reply, attempts: meter.attempts.take(), ..trace };
             task.child("trace").append(Update::Traced(Box::new(trace)));
         }
@@ -101,7 +104,7 @@ impl<'a> Ask<'a> {
         correction: &str,
         meter: &Meter<'_>,
         trace: &mut Option<CallTrace>,
-    ) -> Result<Reply, Option<ModelError>> {
+    ) -> Result<Signed, Option<ModelError>> {
         use ModelFault::*;
         let state = task.latest();
         let (Some(client), Some(models)) = (&task.context().services.client, &state.options.models) else {
@@ -161,7 +164,7 @@ struct Call<'a> {
 }
 
 impl Call<'_> {
-    async fn fitted(&self, model: &ModelInfo, trace: &mut Option<CallTrace>) -> Result<Reply, ModelError> {
+    async fn fitted(&self, model: &ModelInfo, trace: &mut Option<CallTrace>) -> Result<Signed, ModelError> {
         let Self { ask, task, client, .. } = self;
         let mut room = room(task, ask.agent, ask.max_tokens);
         let max_tokens = ask.max_tokens.min(client.context_tokens(model) / 3);
@@ -183,7 +186,7 @@ impl Call<'_> {
             let outcome = client.chat(&chat, self.meter).await;
             let (reply, attempts) = Default::default();
             let Chat { model, system, user: prompt, .. } = chat;
-            *trace = Some(CallTrace { agent: ask.agent, model: model.id, system, prompt, reply, attempts });
+            *trace = Some(CallTrace { agent: ask.agent, model: model.id.clone(), system, prompt, reply, attempts });
             match outcome {
                 Err(error) if error.kind == ModelFault::ContextOverflow => task.emit(&name, Update::Overflowed),
                 Ok(reply) if !(ask.is_usable)(&reply.text) => {
@@ -191,7 +194,7 @@ impl Call<'_> {
                         "The model returned nothing that can be used. Resume to try again, or choose another model.";
                     return Err(ModelError { kind: ModelFault::Empty, message: message.to_owned() });
                 }
-                outcome => return outcome,
+                outcome => return outcome.map(|reply| (reply, model.id)),
             }
         }
         let message = format!(

@@ -4,8 +4,8 @@ use futures::FutureExt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer, Gate, Route, State, Task, Team, Update, analyst, checker, coder, critic, gates, gatherer, planner,
-    refresher, research, researcher, supervisor, tutor, writer,
+    Answer, Gate, Gathering, Route, State, Task, Team, Update, analyst, checker, coder, critic, gates, gatherer,
+    planner, refresher, research, researcher, supervisor, tutor, writer,
 };
 use crate::{graph::Flow, model::ModelError, ports::Pending, sources::SourceError};
 
@@ -143,5 +143,10 @@ impl Flow for Research {
 
     fn is_bulky(update: &Update) -> bool {
         matches!(update, Update::Traced(_) | Update::Surrounded(_))
+    }
+
+    fn remainder(update: &Update) -> Option<Update> {
+        let Update::Gathered(thread, found) = update else { return None };
+        Some(Update::Gathered(*thread, Gathering { passages: Vec::new(), ..found.clone() }))
     }
 }

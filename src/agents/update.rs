@@ -61,7 +61,7 @@ pub enum Update {
     Drafted(Draft),
     /// A part of the draft goes on from this byte.
     Streamed(usize, usize, String),
-    /// The model that was to write the draft did not.
+    /// The draft is not by the model that was to write it.
     Reauthored(DraftAuthor),
     /// The draft's whole text, and more that it leaves unmet.
     Written(String, Vec<String>),

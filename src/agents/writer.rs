@@ -145,13 +145,22 @@ async fn write_part(
         is_usable: &|text| text.contains(UNMET) || !report::claims(&report::parse(text)).is_empty(),
         ..Ask::new(Node::Writer, include_str!("prompts/writer.txt"), (part.words * 3 + 300) as u32, &prompt)
     };
-    let Some(reply) = ask.text(&task).await? else { return Ok(None) };
+    let Some((reply, model)) = ask.text(&task).await? else { return Ok(None) };
+    // A fallback, or a model chosen after a pause, takes the credit.
+    if task.latest().drafts.last().is_some_and(|draft| draft.author != DraftAuthor::Model(model.clone())) {
+        task.emit("by", Update::Reauthored(DraftAuthor::Model(model)));
+    }
     let (mut text, mut unmet) = split_unmet(&reply.text);
     if reply.cut_off {
         if let [_, .., last] = report::claims(&report::parse(&text)).as_slice() {
             text.truncate(text.floor_char_boundary(last.range.start));
         }
         unmet.push("The model ran out of room, so the text ends early.".to_owned());
+    }
+    // The parser drops a reference list only at the end of a text, where this one will not be.
+    let blocks = report::parse(&text);
+    if let Some(last) = blocks.last().and_then(|block| report::claims(std::slice::from_ref(block)).pop()) {
+        text.truncate(text.floor_char_boundary(last.range.end));
     }
     show(&text, true);
     batches(&text, true).for_each(check);

@@ -324,7 +324,8 @@ impl OpenRun {
         desk.changed(self.id());
     }
 
-    pub(super) fn is_driving(&self) -> bool {
+    /// True while this tab is at work on it, which may go on beside a waiting gate.
+    pub fn is_driving(&self) -> bool {
         *self.0.role.borrow() == Role::Driving
     }
 

@@ -2,16 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use super::{Desk, OpenRun, Status};
 use crate::{
-    agents::{CallTrace, Note, Research, Update},
-    evidence::split_sentences,
+    agents::{Inheritance, Note, NoteAuthor, Research, Update},
+    evidence::{Passage, Quote},
     graph::{Entry, Journal, Record},
+    report::escape,
 };
 
 const REMOVED: &str = "(Removed with its document.)";
-/// Shorter text could also be part of the log's own structure, so it is replaced only as a whole string.
-const DISTINCTIVE: usize = 24;
+/// This many characters in a row count as copied, wherever they stand.
+const COPIED: usize = 20;
 
 impl Desk {
     /// Returns how many runs held its words. What a model wrote about them in its own words stays.
@@ -43,11 +46,9 @@ impl Desk {
         }
         let _lock = run.lock(true).await;
         run.0.run.catch_up().await.map_err(|error| error.to_string())?;
-        let passages: BTreeSet<String> = run.log().entries().iter().flat_map(|entry| passages(entry, source)).collect();
-        // The longest first, so that removing a part never hides the whole.
-        let mut passages: Vec<String> = passages.into_iter().filter(|text| !text.is_empty()).collect();
-        passages.sort_by_key(|text| std::cmp::Reverse(text.len()));
-        let lines = run.0.run.lines().into_iter().map(|line| scrub(&line, source, &passages)).collect();
+        let passages: Vec<String> = run.log().entries().iter().flat_map(|entry| passages(entry, source)).collect();
+        let wording = Wording::of(&passages);
+        let lines = run.0.run.lines().into_iter().map(|line| scrub(&line, source, &wording).unwrap_or(line)).collect();
         Journal::new(&self.0.ports, run.id())
             .replace(lines)
             .await
@@ -60,48 +61,64 @@ impl Desk {
 }
 
 fn passages(entry: &Entry<Research>, source: &str) -> Vec<String> {
-    let quoted = |notes: &[Note]| -> Vec<String> {
-        notes
-            .iter()
-            .flat_map(|note| &note.quotes)
-            .filter(|quote| quote.source == source)
-            .map(|quote| quote.text.clone())
-            .collect()
-    };
-    let whole = match &entry.2 {
-        Record::Update(Update::Gathered(_, found)) => found
-            .passages
-            .iter()
-            .filter(|passage| passage.source == source)
-            .flat_map(|passage| passage.quotes())
-            .map(|quote| quote.text)
-            .collect(),
-        Record::Update(Update::Noted(_, notes, _) | Update::Refreshed(_, _, notes, _)) => quoted(notes),
-        Record::Update(Update::Inherited(from)) => quoted(&from.notes),
+    let quotes: Vec<Quote> = match &entry.2 {
+        Record::Update(Update::Gathered(_, found)) => found.passages.iter().flat_map(Passage::quotes).collect(),
+        Record::Update(
+            Update::Noted(_, notes, _)
+            | Update::Refreshed(_, _, notes, _)
+            | Update::Inherited(Inheritance { notes, .. }),
+        ) => notes.iter().flat_map(|note| note.quotes.clone()).collect(),
         _ => Vec::new(),
     };
-    // A report of quotes holds them sentence by sentence, escaped as Markdown.
-    let escaped = |text: &String| -> Vec<String> {
-        split_sentences(text).into_iter().filter_map(|range| text.get(range)).map(crate::report::escape).collect()
-    };
-    whole.iter().flat_map(escaped).chain(whole.iter().cloned()).collect()
+    quotes.into_iter().filter(|quote| quote.source == source).map(|quote| quote.text).collect()
 }
 
-fn scrub(line: &str, source: &str, passages: &[String]) -> String {
-    let Ok(mut entry) = serde_json::from_str::<Entry<Research>>(line) else { return line.to_owned() };
-    let clean = |text: &mut String| {
-        for passage in passages.iter().filter(|passage| passage.len() >= DISTINCTIVE) {
-            if text.contains(passage) {
-                *text = text.replace(passage, REMOVED);
+/// Finds a document's wording wherever it was copied, in whole sentences or in part.
+struct Wording(BTreeSet<Vec<char>>);
+
+impl Wording {
+    fn of(passages: &[String]) -> Self {
+        // A report of quotes holds them escaped as Markdown.
+        let forms = passages.iter().flat_map(|text| [text.clone(), escape(text)]);
+        let runs =
+            |text: String| text.chars().collect::<Vec<_>>().windows(COPIED).map(<[char]>::to_vec).collect::<Vec<_>>();
+        Self(forms.flat_map(runs).collect())
+    }
+
+    fn remove(&self, text: &mut String) {
+        let letters: Vec<char> = text.chars().collect();
+        let mut copied_until = 0;
+        text.clear();
+        for (index, letter) in letters.iter().enumerate() {
+            if letters.get(index..index + COPIED).is_some_and(|run| self.0.contains(run)) {
+                text.push_str(if index >= copied_until { REMOVED } else { "" });
+                copied_until = index + COPIED;
             }
+            text.extend((index >= copied_until).then_some(letter));
         }
-        if passages.contains(text) {
-            REMOVED.clone_into(text);
+    }
+
+    fn remove_within(&self, json: &mut Value) {
+        match json {
+            Value::String(text) => self.remove(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.remove_within(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.remove_within(field)),
+            _ => {}
         }
-    };
-    let clean_notes = |notes: &mut [Note]| {
+    }
+}
+
+fn scrub(line: &str, source: &str, wording: &Wording) -> Option<String> {
+    let mut entry: Entry<Research> = serde_json::from_str(line).ok()?;
+    let clean = |notes: &mut [Note]| {
         for note in notes {
-            clean(&mut note.text);
+            let is_quotation =
+                note.author == NoteAuthor::Ranker && note.quotes.iter().any(|quote| quote.source == source);
+            if is_quotation {
+                REMOVED.clone_into(&mut note.text)
+            } else {
+                wording.remove(&mut note.text)
+            }
             note.quotes
                 .iter_mut()
                 .filter(|quote| quote.source == source)
@@ -112,23 +129,20 @@ fn scrub(line: &str, source: &str, passages: &[String]) -> String {
     };
     match &mut entry.2 {
         Record::Update(Update::Gathered(_, found)) => found.passages.retain(|passage| passage.source != source),
-        Record::Update(Update::Noted(_, notes, _) | Update::Refreshed(_, _, notes, _)) => clean_notes(notes),
-        Record::Update(Update::Inherited(from)) => clean_notes(&mut from.notes),
-        Record::Update(Update::Executed(_, Some((note, _)))) => clean_notes(std::slice::from_mut(note)),
+        Record::Update(
+            Update::Noted(_, notes, _)
+            | Update::Refreshed(_, _, notes, _)
+            | Update::Inherited(Inheritance { notes, .. }),
+        ) => clean(notes),
+        Record::Update(Update::Executed(_, Some((note, _)))) => clean(std::slice::from_mut(note)),
         Record::Update(Update::Surrounded(found)) => found.retain(|(from, ..)| from != source),
-        Record::Update(Update::Traced(trace)) => {
-            **trace = CallTrace { prompt: REMOVED.to_owned(), reply: REMOVED.to_owned(), ..(**trace).clone() };
+        Record::Update(Update::Traced(trace)) => (trace.prompt, trace.reply) = (REMOVED.to_owned(), REMOVED.to_owned()),
+        Record::Update(Update::Started(..) | Update::Configured(_) | Update::Reworded(_)) => {}
+        _ => {
+            let mut json: Value = serde_json::from_str(line).ok()?;
+            wording.remove_within(json.get_mut(2)?);
+            return Some(json.to_string());
         }
-        _ => {}
     }
-    // Replies and drafts may repeat a passage anywhere in their text, and inside JSON of their own.
-    let in_json = |text: &str| {
-        serde_json::to_string(text)
-            .ok()
-            .and_then(|json| Some(json.get(1..json.len() - 1)?.to_owned()))
-            .unwrap_or_default()
-    };
-    let distinctive = passages.iter().filter(|passage| passage.len() >= DISTINCTIVE).map(|passage| in_json(passage));
-    let line = serde_json::to_string(&entry).unwrap_or_else(|_| line.to_owned());
-    distinctive.fold(line, |line, once| line.replace(&in_json(&once), REMOVED).replace(&once, REMOVED))
+    serde_json::to_string(&entry).ok()
 }

@@ -206,6 +206,18 @@ impl Journal {
         self.durable.write(batch).await
     }
 
+    /// How many of the first lines IndexedDB holds.
+    pub(super) fn committed(&self) -> usize {
+        self.backlog.borrow().front().map_or(self.length.get(), |(sequence, _)| *sequence)
+    }
+
+    /// Shortens localStorage's copy of a committed line.
+    pub(super) fn thin(&self, sequence: usize, line: &str) {
+        if self.local.get(&self.key(sequence)).is_some_and(|stored| stored.len() > line.len()) {
+            self.local.set(&self.key(sequence), line).ok();
+        }
+    }
+
     pub(super) fn is_displaced(&self) -> bool {
         *self.durable_error.borrow() == Some(StoreError::Taken)
     }

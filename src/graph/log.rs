@@ -26,7 +26,7 @@ pub enum Record<F: Flow> {
     Answered(F::Answer),
     Rested(Rest<F::Pause>),
     Resumed,
-    /// Stands in the small store for a bulky update that only the large store holds.
+    /// Stands in the small store for an entry that only the large store holds.
     Elsewhere,
 }
 

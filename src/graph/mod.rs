@@ -50,6 +50,11 @@ pub trait Flow: Sized + 'static {
     fn is_bulky(_update: &Self::Update) -> bool {
         false
     }
+
+    /// The part of an update that still matters once its step has ended, if that is much less than all of it.
+    fn remainder(_update: &Self::Update) -> Option<Self::Update> {
+        None
+    }
 }
 
 /// Why a task ended before its work did.

@@ -1,7 +1,7 @@
 //! One run of a graph: its log in memory and in storage, and the driving of it.
 
 use std::{
-    cell::{Ref, RefCell},
+    cell::{Cell, Ref, RefCell},
     collections::BTreeMap,
     pin::pin,
     rc::Rc,
@@ -32,6 +32,8 @@ pub struct Run<F: Flow> {
     previews: RefCell<BTreeMap<Path, F::Update>>,
     folded: RefCell<Option<Rc<F::State>>>,
     driver: RefCell<Option<AbortHandle>>,
+    /// How many of the first entries localStorage holds no more of than resuming needs.
+    thinned: Cell<usize>,
     listeners: RefCell<Vec<UnboundedSender<Event>>>,
 }
 
@@ -44,6 +46,7 @@ impl<F: Flow> Run<F> {
             previews: RefCell::default(),
             folded: RefCell::default(),
             driver: RefCell::default(),
+            thinned: Cell::new(0),
             listeners: RefCell::default(),
         })
     }
@@ -222,10 +225,28 @@ impl<F: Flow> Run<F> {
     pub async fn flush(&self) -> Result<(), Halt<F>> {
         let before = self.saving();
         self.journal.flush().await;
+        self.thin();
         if self.saving() != before {
             self.notify(Event::Changed);
         }
         if self.journal.is_displaced() { Err(Halt::Displaced) } else { Ok(()) }
+    }
+
+    /// A step that has ended is never replayed, so its raw results need only the large store.
+    fn thin(&self) {
+        let log = self.log();
+        let committed = (1..self.journal.committed()).zip(log.entries()).skip(self.thinned.get());
+        for (sequence, entry) in committed.take_while(|(_, entry)| entry.1.step() < log.step()) {
+            let thinner = match &entry.2 {
+                Record::Call(_) => Some(stub(entry)),
+                Record::Update(update) => {
+                    F::remainder(update).map(|rest| encode(&Entry::<F>(entry.0, entry.1.clone(), Record::Update(rest))))
+                }
+                _ => None,
+            };
+            thinner.inspect(|line| self.journal.thin(sequence, line));
+            self.thinned.set(sequence);
+        }
     }
 
     fn answers(&self) -> usize {
@@ -266,8 +287,7 @@ impl<F: Flow> Run<F> {
 
     fn store(&self, entry: Entry<F>) {
         let is_bulky = matches!(&entry.2, Record::Update(update) if F::is_bulky(update));
-        let stub = is_bulky.then(|| encode(&Entry::<F>(entry.0, Path::default(), Record::Elsewhere)));
-        self.journal.append(encode(&entry), stub);
+        self.journal.append(encode(&entry), is_bulky.then(|| stub(&entry)));
         self.log.borrow_mut().push(entry);
         self.grew();
     }
@@ -276,6 +296,10 @@ impl<F: Flow> Run<F> {
         self.folded.take();
         self.notify(Event::Appended);
     }
+}
+
+fn stub<F: Flow>(entry: &Entry<F>) -> String {
+    encode(&Entry::<F>(entry.0, Path::default(), Record::Elsewhere))
 }
 
 fn encode<F: Flow>(entry: &Entry<F>) -> String {
