@@ -2,7 +2,7 @@
 
 mod baseline;
 pub mod exchange;
-mod model;
+pub mod model;
 pub mod provider;
 mod search;
 mod sign_in;

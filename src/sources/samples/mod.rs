@@ -28,7 +28,7 @@ pub const ARTICLES: [(&str, &str); 8] = [
 /// Questions that the articles answer: one of three parts, one fact, a chain of three hops, and a calculation.
 pub const QUESTIONS: [&str; 4] = [
     "What causes the tides, how do tides affect the Moon, and how do tides generate electricity?",
-    "How far is the Moon from the Earth?",
+    "What is the average distance from the Earth to the Moon?",
     "When was the university founded where the designer of the first tide-predicting machine taught?",
     "Which of Houston, Phoenix, San Antonio, San Diego and Dallas grew fastest since 1950, and why?",
 ];

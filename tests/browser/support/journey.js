@@ -4,7 +4,7 @@ import { expect } from "@playwright/test";
 /** What the sample library answers, and so the stand-in wiki too. */
 export const QUESTIONS = {
   threeParts: "What causes the tides, how do tides affect the Moon, and how do tides generate electricity?",
-  oneFact: "How far is the Moon from the Earth?",
+  oneFact: "What is the average distance from the Earth to the Moon?",
   threeHops: "When was the university founded where the designer of the first tide-predicting machine taught?",
   cities: "Which of Houston, Phoenix, San Antonio, San Diego and Dallas grew fastest since 1950, and why?",
 };

@@ -56,7 +56,7 @@ fn step(ask: &str, search: &str) -> Value {
 
 /// Two or three of the clause's words, less the verbs and adjectives that only ask.
 fn search(clause: &str) -> String {
-    const ASKING: [&str; 8] = ["causes", "affect", "far", "hot", "work", "generate", "known", "long"];
+    const ASKING: [&str; 8] = ["causes", "affect", "average", "hot", "work", "generate", "known", "long"];
     let words = keywords(clause);
     words.split(' ').filter(|word| !ASKING.contains(word)).take(4).collect::<Vec<_>>().join(" ")
 }

@@ -75,9 +75,11 @@ fn prose(prompt: &Prompt, part: &str, mut notes: Vec<(usize, &str)>) -> String {
     {
         notes[..=result].rotate_right(1);
     } else if !prompt.0.contains("side by side") {
-        // The last of a chain holds its answer.
+        // One writer opens with the note that is closest to the question.
         notes.sort_by(|one, other| {
-            let bearing = |note: &str| super::prompt::share(prompt.field("Question"), note);
+            let question = prompt.field("Question");
+            let dates = |note: &str| question.starts_with("When") && note.contains(char::is_numeric);
+            let bearing = |note: &str| super::prompt::share(question, note) + f32::from(dates(note));
             bearing(other.1).total_cmp(&bearing(one.1))
         });
     }
