@@ -1,0 +1,188 @@
+//! The fact checker, the critic and revisions.
+
+use footnote::{
+    agents::{Answer, Gate, Gates, Models, Options},
+    report::{Check, Report, Verdict, claims},
+};
+use serde_json::json;
+
+use crate::lab::*;
+
+/// A one-fact run whose writer says `text`, and whose repairs change nothing.
+fn written(text: &'static str) -> (Lab, Report) {
+    let lab = Lab::new(1);
+    lab.interfere(move |call| match call.kind() {
+        "report" => call.say(text),
+        "fixes" => call.say(json!({ "fixes": [] })),
+        "verdicts" => call.say(json!({ "problems": [], "supported": [1, 2, 3, 4, 5] })),
+        _ => None,
+    });
+    let tab = lab.tab();
+    let report = tab.finish(&tab.ask(ONE_FACT));
+    (lab, report)
+}
+
+fn checks(report: &Report) -> Vec<Check> {
+    claims(&report.blocks).iter().map(|claim| claim.check.clone()).collect()
+}
+
+#[test]
+fn a_judge_that_passes_everything_cannot_pass_a_wrong_figure_or_a_stray_citation() {
+    let (_, report) = written(
+        "The Moon lies at a distance of 0.3844 million kilometres [1]. The Moon lies at a distance of 394,400 kilometres [1]. \
+         Penguins enjoy brisk winter picnics [1]. Penguins hatched 12 eggs.",
+    );
+    let verdicts: Vec<Verdict> = checks(&report).iter().map(|check| check.verdict).collect();
+    assert_eq!(verdicts, [Verdict::Supported, Verdict::Doubtful, Verdict::Doubtful, Verdict::Doubtful]);
+    assert_eq!(report.tally().to_string(), "1 of 4 supported, 3 need a look");
+}
+
+#[test]
+fn a_marker_with_no_note_vanishes_and_is_no_support() {
+    let (lab, report) =
+        written("The Moon is at a distance of 384,400 kilometres [1][77]. Penguins enjoy brisk winter picnics [77].");
+    let claims = claims(&report.blocks);
+    assert_eq!((claims[0].footnotes.as_slice(), claims[1].footnotes.len()), (&[1][..], 0));
+    assert_eq!(claims[1].check.verdict, Verdict::Doubtful);
+    assert!(lab.calls("verdicts").iter().all(|call| !call.prompt().contains("[77]")));
+}
+
+#[test]
+fn derived_sentences_are_recomputed() {
+    let (_, report) = written(
+        "There and back, the distance to the Moon is 768,800 kilometres [1][= 384400 + 384400]. \
+         There and back, the distance to the Moon is 778,800 kilometres [1][= 384400 + 384400].",
+    );
+    assert_eq!(
+        checks(&report).iter().map(|check| check.verdict).collect::<Vec<_>>(),
+        [Verdict::Inferred, Verdict::Doubtful]
+    );
+}
+
+#[test]
+fn a_sentence_that_only_lacks_its_marker_is_cited_with_no_rewrite() {
+    let (lab, report) = written("The average distance of the Moon is 384,400 kilometres.");
+    assert_all_supported(&report);
+    assert!(lab.calls("fixes").is_empty());
+}
+
+#[test]
+fn what_the_writer_cannot_meet_goes_to_the_top() {
+    let (_, report) = written(
+        "The Moon is at a distance of 384,400 kilometres [1].\n\nUnmet: no journal articles were read.\nUnmet: none",
+    );
+    assert_eq!(
+        (report.head.unmet.as_slice(), claims(&report.blocks).len()),
+        (&["no journal articles were read.".to_owned()][..], 1)
+    );
+}
+
+#[test]
+fn a_failed_sentence_is_mended_and_checked_again() {
+    let lab = Lab::new(1);
+    lab.interfere(|call| {
+        (call.kind() == "report").then(|| call.say("The Moon is at a distance of 999,000 kilometres [1]."))?
+    });
+    let tab = lab.tab();
+    let report = tab.finish(&tab.ask(ONE_FACT));
+    assert_all_supported(&report);
+    assert!(report.plain_text().contains("384,400") && lab.calls("fixes").len() == 1);
+}
+
+#[test]
+fn a_sentence_that_keeps_failing_is_tried_twice_and_stays_marked() {
+    let lab = Lab::new(1);
+    let mut tries = 0;
+    lab.interfere(move |call| match call.kind() {
+        "report" => call.say("The distance of the Moon is small [1]."),
+        "fixes" => {
+            tries += 1;
+            call.say(json!({ "fixes": [{ "n": 1, "text": format!("The distance of the Moon is {}small [1].", "very ".repeat(tries)) }] }))
+        }
+        "verdicts" => call.say(json!({ "problems": [{ "n": 1, "why": "It is far.", "verdict": "contradicted" }], "supported": [1] })),
+        _ => None,
+    });
+    let tab = lab.tab();
+    let report = tab.finish(&tab.ask(ONE_FACT));
+    assert_eq!(checks(&report), [Check { verdict: Verdict::Contradicted, reason: "It is far.".to_owned() }]);
+    assert_eq!((lab.calls("fixes").len(), lab.calls("verdicts").len()), (2, 3));
+}
+
+#[test]
+fn a_sentence_that_the_judge_passes_over_stays_unchecked() {
+    for reply in [json!({ "problems": [], "supported": [] }).to_string(), "All fine!".to_owned()] {
+        let lab = Lab::new(1);
+        lab.interfere(move |call| (call.kind() == "verdicts").then(|| call.say(&reply))?);
+        let tab = lab.tab();
+        let tally = tab.finish(&tab.ask(ONE_FACT)).tally();
+        assert!(tally.supported == 0 && tally.unchecked > 0, "{tally}");
+    }
+}
+
+#[test]
+fn the_judge_reads_the_source_and_not_the_note_with_a_model_of_its_own() {
+    let lab = Lab::new(1);
+    lab.interfere(|call| {
+        (call.kind() == "notes")
+            .then(|| call.say(call.script().replacen("\"text\":\"", "\"text\":\"Reportedly, ", 1)))?
+    });
+    let tab = lab.tab();
+    let models = Some(Models { main: model("stand-in"), checker: Some(model("stand-in-large")), ..Models::default() });
+    let run = tab.start(brief(ONE_FACT, Options { models, ..options() }));
+    tab.finish(&run);
+    assert!(run.state().notes[0].text.starts_with("Reportedly"));
+    for call in lab.calls("verdicts") {
+        assert!(call.body["model"] == "stand-in-large" && call.body["temperature"] == 0.0);
+        assert!(!call.prompt().split("Sentences:").next().unwrap().contains("Reportedly"));
+    }
+}
+
+#[test]
+fn only_changed_sentences_are_checked_again_and_versions_are_kept() {
+    let lab = Lab::new(1);
+    let tab = lab.tab();
+    let run = tab.start(brief(TIDES, Options { gates: Gates { draft: true, ..Gates::HANDS_OFF }, ..options() }));
+    let (first, checked) = (report(&run), lab.calls("verdicts").len());
+    tab.answer(&run, Answer::Feedback("say more".to_owned()));
+    assert_eq!((gate(&run), lab.calls("verdicts").len()), (Gate::Draft, checked + 1));
+    assert!(!lab.calls("verdicts")[checked].prompt().contains("(2) "));
+
+    let edited = run.state().report_draft().unwrap().markdown() + " The tides began in 1066 [1].";
+    tab.answer(&run, Answer::Edit(edited.clone()));
+    assert_eq!((run.state().report_draft().unwrap().markdown(), report(&run).tally().need_a_look), (edited, 1));
+    tab.finish(&run);
+    assert_eq!((run.state().drafts.len(), run.state().report(0).unwrap()), (3, first));
+}
+
+#[test]
+fn the_critic_sends_a_draft_back_at_most_twice_to_the_writer_or_to_research() {
+    let lab = Lab::new(1);
+    let mut verdicts = ["research", "revise", "revise"].into_iter();
+    lab.interfere(move |call| {
+        (call.kind() == "critique").then_some(())?;
+        call.say(json!({ "verdict": verdicts.next(), "comments": "Cover Fundy.", "gaps": [{ "ask": "Where is Fundy?", "search": "Fundy" }] }))
+    });
+    let tab = lab.tab();
+    let run = tab.ask(TIDES);
+    tab.finish(&run);
+    assert!(lab.calls("critique").is_empty());
+    tab.answer(&run, Answer::Critique);
+    assert_all_supported(&tab.finish(&run));
+    assert_eq!((lab.calls("critique").len(), run.state().drafts.len(), run.state().threads.len()), (2, 3, 4));
+}
+
+#[test]
+fn wrong_or_missing_pointers_are_mended_and_invented_notes_dropped() {
+    let lab = Lab::new(1);
+    lab.interfere(|call| {
+        let notes = json!([
+            { "text": "The Moon orbits at an average distance of 384,400 kilometres.", "from": [] },
+            { "text": "On average the distance of the Moon is 384,400 kilometres.", "from": [999, -4] },
+            { "text": "Penguins enjoy brisk winter picnics.", "from": [1] },
+        ]);
+        (call.kind() == "notes").then(|| call.say(json!({ "notes": notes, "answer": "", "gap": null })))?
+    });
+    let state = lab.tab().ask(ONE_FACT).state();
+    assert_eq!(state.notes.len(), 2);
+    assert!(state.notes.iter().all(|note| note.quotes.iter().any(|quote| quote.text.contains("384,400"))));
+}

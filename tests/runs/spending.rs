@@ -1,0 +1,67 @@
+//! The caps on tokens and money.
+
+use footnote::{
+    agents::{Answer, Caps, Depth, Gates, Options, Pause},
+    desk::Status,
+    evidence::SourceKind,
+};
+
+use crate::{lab::*, support::Ending};
+
+fn capped(caps: Caps) -> Options {
+    Options { caps, depth: Depth::Deep, gates: Gates::HANDS_OFF, ..options() }
+}
+
+#[test]
+fn at_the_cap_the_person_can_raise_it() {
+    let tab = Lab::new(1).tab();
+    let run = tab.start(brief(TIDES, capped(Caps { cost: 0.008, ..Caps::default() })));
+    assert_eq!(run.status(), Status::Paused(Pause::Cap));
+    assert!(run.state().ledger.spent().dollars() <= 0.008);
+    tab.run(run.configure(capped(Caps::default()))).unwrap();
+    assert_eq!(tab.resume(&run), Status::Finished);
+    assert_all_supported(&report(&run));
+}
+
+#[test]
+fn enough_is_held_back_to_write_and_check_from_what_there_is() {
+    let tab = Lab::new(1).tab();
+    let run = tab.start(brief(TIDES, capped(Caps { tokens: 40_000, ..Caps::default() })));
+    assert_eq!(run.status(), Status::Paused(Pause::Cap));
+    tab.run(run.wrap_up()).unwrap();
+    assert_eq!(tab.run(tab.rested(&run)), Status::Finished);
+    assert_all_supported(&report(&run));
+    assert!(run.state().ledger.spent().tokens() <= 40_000);
+}
+
+#[test]
+fn with_no_room_for_any_call_wrapping_up_gives_the_quotes() {
+    let lab = Lab::new(1);
+    let tab = lab.tab();
+    let run = tab.ask(ONE_FACT);
+    tab.run(run.configure(Options { caps: Caps { tokens: 10, cost: 0.5 }, ..options() })).unwrap();
+    assert_eq!(tab.answer(&run, Answer::Approve), Status::Paused(Pause::Cap));
+    tab.run(run.wrap_up()).unwrap();
+    tab.run(tab.rested(&run));
+    let report = report(&run);
+    assert!(report.head.writer.is_none() && report.tally().verbatim > 0 && lab.calls("report").is_empty());
+}
+
+#[test]
+fn a_call_cut_off_with_no_usage_counts_at_its_worst_case() {
+    let lab = Lab::new(1);
+    let mut is_first = true;
+    lab.interfere(move |call| {
+        std::mem::take(&mut is_first).then(|| call.say(call.script()).unwrap().cut(3, Ending::Drop))
+    });
+    let ledger = lab.tab().ask(ONE_FACT).state().ledger;
+    assert!(ledger.held.tokens() > 900 && ledger.requests == 3, "{ledger:?}");
+}
+
+#[test]
+fn a_search_fee_counts_toward_the_cap() {
+    let lab = Lab::new(1);
+    let tab = lab.tab_searching_with_the_provider();
+    let run = tab.start(brief(ONE_FACT, Options { sources: vec![SourceKind::Web], ..options() }));
+    assert!(run.state().ledger.used.dollars() > 0.007 && !run.state().notes.is_empty());
+}
