@@ -1,4 +1,4 @@
-import { WRITER, downloadJson, form, inspect, standing, unfold } from "./run-steps.js";
+import { ONE_FACT, WRITER, downloadJson, form, inspect, standing, unfold } from "./run-steps.js";
 import { CALL, QUESTIONS, approve, ask, button, expect, field, finishedReport, report, research, reviewForm, schema, test } from "./support/index.js";
 
 const changes = (page) => page.getByRole("region", { name: "Changes" });
@@ -11,7 +11,7 @@ async function request(page, name, version) {
 }
 
 test("rewrites are checked, and earlier versions stay to be read and compared", async ({ desk, standIns }) => {
-  const first = await (await research(desk, QUESTIONS.oneFact)).innerText();
+  const first = await (await research(desk, ONE_FACT)).innerText();
   await expect(await request(desk, "Shorter", 2)).toContainText("1 of 1 supported");
   await expect(await request(desk, "For a twelve-year-old", 3)).toContainText("2 of 2 supported");
   await field(desk, "Ask for changes").fill("Mention the orbit");
@@ -29,7 +29,7 @@ test("rewrites are checked, and earlier versions stay to be read and compared", 
 });
 
 test("Refresh lists the sentences whose evidence has changed", async ({ desk, standIns }) => {
-  await research(desk, QUESTIONS.oneFact);
+  await research(desk, ONE_FACT);
   await button(desk, "Refresh").click();
   await expect(desk.getByText("None of the evidence in them has changed.")).toBeVisible();
   await standIns.editPage("Moon", "The Moon orbits the Earth at an average distance of 390,000 kilometres, which is how far away it is.");
@@ -39,7 +39,7 @@ test("Refresh lists the sentences whose evidence has changed", async ({ desk, st
 });
 
 test("study notes come with a quiz whose answers have footnotes", async ({ desk }) => {
-  await research(desk, QUESTIONS.oneFact);
+  await research(desk, ONE_FACT);
   await expect(await request(desk, "Study notes and quiz", 2)).toContainText("Key facts");
   const quiz = desk.getByRole("region", { name: "Quiz" });
   await quiz.getByRole("group").first().getByRole("button").first().click();
@@ -49,7 +49,7 @@ test("study notes come with a quiz whose answers have footnotes", async ({ desk 
 });
 
 test("a follow-up starts with the run's notes, and links back", async ({ desk, standIns }) => {
-  await research(desk, QUESTIONS.oneFact);
+  await research(desk, ONE_FACT);
   await field(desk, "Follow up").fill("Where is the Bay of Fundy?");
   await desk.keyboard.press("Enter");
   await expect(desk.getByRole("heading", { level: 1 })).toHaveText("Where is the Bay of Fundy?");
@@ -57,13 +57,13 @@ test("a follow-up starts with the run's notes, and links back", async ({ desk, s
   expect(await standIns.requests([schema("plan"), "Fundy", "384,400"])).toHaveLength(1);
   await approve(desk);
   await finishedReport(desk);
-  await desk.getByRole("link", { name: QUESTIONS.oneFact }).click();
+  await desk.getByRole("link", { name: ONE_FACT }).click();
   await expect(field(desk, "Follow up")).toHaveValue("");
-  await expect(desk.getByRole("heading", { level: 1 })).toHaveText(QUESTIONS.oneFact);
+  await expect(desk.getByRole("heading", { level: 1 })).toHaveText(ONE_FACT);
 });
 
 test("a rating is kept, and a correction becomes a standing instruction", async ({ desk, standIns }) => {
-  await research(desk, QUESTIONS.oneFact);
+  await research(desk, ONE_FACT);
   await unfold(desk, "Rate this run");
   await desk.getByRole("radio", { name: "4" }).check();
   await desk.getByRole("radio", { name: "No" }).check();
@@ -119,7 +119,7 @@ test.describe("time travel", () => {
   }
 
   test("a fork answers a gate differently with another model, and the reports can be compared", async ({ desk, standIns }) => {
-    const original = await (await research(desk, QUESTIONS.oneFact)).innerText();
+    const original = await (await research(desk, ONE_FACT)).innerText();
     await openStep(desk, "Notes review");
     await expect(desk.locator(".behind .findings")).toContainText("1 sub-question");
     await field(desk, "Fork with").selectOption("stand-in-large");
@@ -143,7 +143,7 @@ test.describe("time travel", () => {
   });
 
   test("a fork from the planner can take another plan", async ({ desk }) => {
-    await research(desk, QUESTIONS.oneFact);
+    await research(desk, ONE_FACT);
     await openStep(desk, "Planner");
     await expect(desk.locator(".behind .findings")).toContainText("0 sub-questions, 0 notes");
     await button(desk, "Fork and edit the plan").click();

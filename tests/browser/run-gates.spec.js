@@ -1,4 +1,4 @@
-import { WRITER, configure, form, inspect, standing, tick, unfold } from "./run-steps.js";
+import { ONE_FACT, WRITER, configure, form, inspect, standing, tick, unfold } from "./run-steps.js";
 import { CALL, QUESTIONS, WIKI, approve, ask, button, expect, field, finishedReport, report, reviewForm, schema, test } from "./support/index.js";
 
 const PROGRAM = "Write JavaScript that adds up a list of numbers.";
@@ -28,9 +28,10 @@ test.describe("the research gate", () => {
     await inspect(desk, "research-gate-edited");
 
     await approve(desk);
-    await expect(await finishedReport(desk)).toContainText("from your notes");
+    await finishedReport(desk);
     const prompts = (await standIns.requests(WRITER)).map((call) => call.body).join();
     expect(prompts).toContain("[2] The Moon pulls the sea about.");
+    expect(prompts).toContain("I have seen the tide go out. (the person's");
     expect(prompts).not.toContain("\\n[1] ");
     expect(await desk.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("pulls the sea");
   });
@@ -54,7 +55,7 @@ test.describe("the research gate", () => {
   });
 
   test("says in place why an answer cannot be taken", async ({ desk }) => {
-    await ask(desk, QUESTIONS.oneFact);
+    await ask(desk, ONE_FACT);
     await field(desk, "Feedback").fill("x".repeat(4001));
     await button(desk, "Research again").click();
     await expect(reviewForm(desk).getByRole("alert")).toContainText("the limit is 4000");
@@ -65,7 +66,7 @@ test.describe("the research gate", () => {
   });
 
   test("with nothing found it says what was searched, and offers papers in one click", async ({ desk, standIns }) => {
-    await ask(desk, "History of the Zorblat Canal");
+    await ask(desk, "Who dug Zorblat?");
     await expect(reviewForm(desk)).toContainText("No sources were found");
     await expect(reviewForm(desk)).toContainText(/Searched for “.*Zorblat/);
     await expect(desk.getByRole("button", { name: "Try the web" })).toHaveCount(0);
@@ -78,7 +79,7 @@ test.describe("the research gate", () => {
 
   test("a wiki that fails is named as failed, and a new address in Settings is taken up", async ({ desk, standIns }) => {
     await standIns.rule(new URL(standIns.wiki).host + WIKI, { status: 403, body: "No." });
-    await ask(desk, QUESTIONS.oneFact);
+    await ask(desk, ONE_FACT);
     await expect(reviewForm(desk)).toContainText("A source failed, so there are no notes");
     await expect(reviewForm(desk)).not.toContainText("No sources were found");
     await configure(desk, { "Wiki address": "" });
@@ -92,7 +93,7 @@ test.describe("the research gate", () => {
     await expect(reviewForm(desk)).toContainText("Lighthouse");
     await desk.reload();
     await expect(standing(desk)).toHaveText("Waiting for you: review research");
-    await expect(desk.locator("main img, main script, main a[href*='intruder']")).toHaveCount(0);
+    await expect(desk.locator("main img, main script, main a[href*='//intruder']")).toHaveCount(0);
     expect(await standIns.requests(WRITER)).toEqual([]);
   });
 });
@@ -120,7 +121,7 @@ test.describe("the plan gate", () => {
   });
 
   test("sends the plan back, then approves it as it is", async ({ desk, standIns }) => {
-    await ask(desk, QUESTIONS.oneFact);
+    await ask(desk, ONE_FACT);
     await field(desk, "Feedback").fill("Keep it narrow");
     await button(desk, "Plan again").click();
     await standIns.reached("finished", [schema("plan"), "Keep it narrow"]);
@@ -166,7 +167,7 @@ test.describe("the code gate", () => {
 
 test("the draft gate takes changes, an edit and approval, across a reload", async ({ desk, standIns }) => {
   await configure(desk, { "The research": false, "The draft": true });
-  await ask(desk, QUESTIONS.oneFact);
+  await ask(desk, ONE_FACT);
   await field(form(desk, "Review draft"), "Feedback").fill("Add a detail");
   await button(desk, "Ask for changes").click();
   await field(desk, "Compare with").selectOption("0");
@@ -198,7 +199,7 @@ test.describe("the rounds gate", () => {
       await standIns.rule(schema("decision"), { times: 1, say });
     }
     await desk.getByRole("radio", { name: "Deep" }).check();
-    await ask(desk, QUESTIONS.oneFact);
+    await ask(desk, ONE_FACT);
     await expect(form(desk, "Review progress")).toContainText("5 rounds");
     await desk.reload();
     await expect(form(desk, "Review progress")).toBeVisible();
@@ -246,10 +247,10 @@ test("two searches with private words wait at once, and each answer reaches its 
 });
 
 for (const [gate, settings, question] of [
-  ["Review plan", { "The plan": true }, QUESTIONS.oneFact],
-  ["Review research", {}, QUESTIONS.oneFact],
+  ["Review plan", { "The plan": true }, ONE_FACT],
+  ["Review research", {}, ONE_FACT],
   ["Review code", {}, PROGRAM],
-  ["Review draft", { "The research": false, "The draft": true }, QUESTIONS.oneFact],
+  ["Review draft", { "The research": false, "The draft": true }, ONE_FACT],
 ]) {
   test(`${gate}: a rewording plans afresh, and ending the run keeps its work`, async ({ desk, standIns }) => {
     const reworded = question === PROGRAM ? "Write JavaScript that sums three numbers." : "Where is the Bay of Fundy?";

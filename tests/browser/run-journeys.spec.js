@@ -1,18 +1,18 @@
-import { WRITER, configure, expectNothingPaidTwice, form, inspect, standing, tick } from "./run-steps.js";
+import { ONE_FACT, WRITER, configure, expectNothingPaidTwice, form, inspect, standing, tick } from "./run-steps.js";
 import { CALL, QUESTIONS, approve, ask, button, expect, field, finishedReport, report, research, reviewForm, schema, test } from "./support/index.js";
 
 test("one fact gets one branch and a short, cited, checked answer", async ({ desk, standIns }) => {
-  await ask(desk, QUESTIONS.oneFact);
-  await expect(desk.getByRole("heading", { level: 1 })).toHaveText(QUESTIONS.oneFact);
+  await ask(desk, ONE_FACT);
+  await expect(desk.getByRole("heading", { level: 1 })).toHaveText(ONE_FACT);
   await expect(reviewForm(desk).getByRole("heading", { level: 3 })).toHaveCount(1);
-  await expect(desk).toHaveTitle(/^● Review research: How far/);
+  await expect(desk).toHaveTitle(/^● Review research: What is/);
   expect(await standIns.requests(WRITER)).toEqual([]);
   await approve(desk);
   const article = await finishedReport(desk);
   await expect(article).toContainText("384,400");
   await expect(article).toContainText(/(\d+) of \1 supported/);
   await expect(standing(desk)).toHaveText("Finished");
-  await expect(desk).toHaveTitle(`${QUESTIONS.oneFact} · Footnote`);
+  await expect(desk).toHaveTitle(`${ONE_FACT} · Footnote`);
 });
 
 test("three hops each search with the answer before", async ({ desk }) => {
@@ -64,7 +64,7 @@ for (const [stage, held] of Object.entries({
 })) {
   test(`a reload while ${stage} goes on by itself, and pays for nothing twice`, async ({ desk, standIns }) => {
     await standIns.hold(held, { times: 1 });
-    await ask(desk, QUESTIONS.oneFact);
+    await ask(desk, ONE_FACT);
     const isAfterGate = ["writing", "checking"].includes(stage);
     if (isAfterGate) await approve(desk);
     await standIns.reached("held", held);
@@ -105,7 +105,7 @@ test("Stop keeps the draft so far across a reload, and Resume finishes it", asyn
 test("a note typed while the team works keeps its focus, and reaches the supervisor", async ({ desk, standIns }) => {
   await standIns.hold(schema("plan"));
   await standIns.hold(schema("notes"));
-  await ask(desk, QUESTIONS.oneFact);
+  await ask(desk, ONE_FACT);
   const note = field(desk, "A note to the supervisor");
   await note.fill("Look at tidal");
   await standIns.release(schema("plan"));
@@ -191,7 +191,7 @@ test("a mix of the wiki, the web and papers is read, and a failed source is name
 
   await standIns.rule("api.openalex.org", { status: 403, body: "{}" });
   await desk.goto("./#/");
-  await ask(desk, QUESTIONS.oneFact);
+  await ask(desk, ONE_FACT);
   await expect(reviewForm(desk)).toContainText(/A source failed\. .*OpenAlex/);
   await expect(reviewForm(desk)).toContainText("384,400");
 });

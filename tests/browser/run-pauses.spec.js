@@ -1,4 +1,4 @@
-import { WRITER, configure, downloadJson, expectNothingPaidTwice, inspect, standing } from "./run-steps.js";
+import { ONE_FACT, WRITER, configure, downloadJson, expectNothingPaidTwice, inspect, standing } from "./run-steps.js";
 import { CALL, QUESTIONS, approve, ask, button, expect, field, finishedReport, research, reviewForm, schema, test } from "./support/index.js";
 
 const refusal = (status, message) => ({ status, body: JSON.stringify({ error: { code: status, message } }) });
@@ -10,7 +10,7 @@ for (const [status, message] of [
 ]) {
   test(`a ${status} pauses with the provider's words, and Resume goes on`, async ({ desk, standIns }) => {
     await standIns.rule(schema("notes"), refusal(status, message));
-    await ask(desk, QUESTIONS.oneFact);
+    await ask(desk, ONE_FACT);
     await expect(standing(desk)).toHaveText("Paused");
     await expect(desk.getByText(message)).toBeVisible();
     await standIns.forgetRules();
@@ -22,7 +22,7 @@ for (const [status, message] of [
 
 test("after a model is withdrawn, Resume takes the one that Settings now holds", async ({ desk, standIns }) => {
   await standIns.rule([WRITER, '"model":"stand-in"'], refusal(404, "No endpoints found for stand-in."));
-  await ask(desk, QUESTIONS.oneFact);
+  await ask(desk, ONE_FACT);
   await approve(desk);
   await button(desk, "Change the model or key").click();
   await field(desk, "Model").fill("stand-in-large");
@@ -85,7 +85,7 @@ test("with localStorage full the run finishes, says so, and can be exported", as
 
 test("an imported run says where it would connect, and waits", async ({ desk, standIns, otherBrowser }) => {
   await standIns.hold(WRITER, { holdAfter: 100 });
-  await ask(desk, QUESTIONS.oneFact);
+  await ask(desk, ONE_FACT);
   await approve(desk);
   await standIns.reached("held", WRITER);
   await button(desk, "Export").click();
@@ -97,7 +97,7 @@ test("an imported run says where it would connect, and waits", async ({ desk, st
   const other = await otherBrowser();
   await other.goto("./#/history");
   await field(other, "Import").setInputFiles({ name: "run.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify(file)) });
-  await other.getByRole("link", { name: QUESTIONS.oneFact }).click();
+  await other.getByRole("link", { name: ONE_FACT }).click();
   await expect(other.getByText(`This run uses stand-in at ${standIns.endpoint}, and the wiki at ${standIns.wiki}.`)).toBeVisible();
   expect(await standIns.requests(CALL)).toHaveLength(calls);
   await button(other, "Resume").click();
@@ -106,7 +106,7 @@ test("an imported run says where it would connect, and waits", async ({ desk, st
 
 test("a second tab follows the work, and can take it over", async ({ desk, standIns, context }) => {
   await standIns.hold(schema("notes"), { times: 1 });
-  await ask(desk, QUESTIONS.oneFact);
+  await ask(desk, ONE_FACT);
   await standIns.reached("held", schema("notes"));
   const other = await context.newPage();
   await other.goto(desk.url());

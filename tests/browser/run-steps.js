@@ -7,6 +7,7 @@ export const form = (page, name) => page.getByRole("form", { name });
 export const tick = (page, name) => page.getByRole("checkbox", { name, exact: true });
 export const standing = (page) => page.locator("#standing");
 export const unfold = (page, summary) => page.locator("summary", { hasText: summary }).click();
+export const ONE_FACT = "What is the average distance from the Earth to the Moon?";
 /** Matches the writer's calls. */
 export const WRITER = "Your part:";
 

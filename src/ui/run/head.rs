@@ -57,7 +57,7 @@ pub fn view(live: Live) -> AnyView {
             <div class="standing">
                 <p id="standing" role="status" tabindex="-1"><span class=mark />{standing}</p>
                 {drawn(move || vec![words("p", "hint", &spending(live))])}
-                {when(can_stop, move || button("Stop", "small", stop))}
+                {when(can_stop, move || button("Stop", "", stop))}
             </div>
             {errand.view()}
             {when(move || live.saving() != Saving::Saved, move || unsaved(live))}

@@ -13,7 +13,7 @@ use super::{
     live::Live,
     parts::{each, group, hint},
 };
-use crate::ui::{provider::provider, widgets::Check};
+use crate::ui::{app, provider::provider, widgets::Check};
 
 #[derive(Clone, Copy)]
 pub struct Provision {
@@ -24,17 +24,26 @@ pub struct Provision {
 }
 
 impl Provision {
-    /// The offer is taken from the start if `is_wanted`, and otherwise once the person changes Settings.
-    pub fn new(live: Live, is_wanted: bool) -> Self {
+    /// The offer is taken once the person changes Settings, and from the start if the run's model has failed.
+    pub fn new(live: Live, has_model_failed: bool) -> Self {
         let offer = Memo::new(move |_| {
             let own = &live.state().options;
             from_settings(own).map(|other| describe(&other)).filter(|other| *other != describe(own)).unwrap_or_default()
         });
-        let is_taken = RwSignal::new(is_wanted);
-        let first = offer.get_untracked();
-        Effect::new(move || {
-            if offer.get() != first {
-                is_taken.set(true);
+        let is_expected = move |is_fresh: bool| {
+            let state = live.state();
+            let own = &state.options;
+            from_settings(own).is_some_and(|other| {
+                // Passages from the person's documents go to another provider only by their own tick.
+                let is_safe = other.endpoint == own.endpoint || !state.holds_private_text();
+                is_safe && (is_fresh || (has_model_failed && other.models.is_some() && other.wiki == own.wiki))
+            })
+        };
+        let is_taken = RwSignal::new(is_expected(false));
+        Effect::new(move |last: Option<()>| {
+            offer.track();
+            if last.is_some() {
+                is_taken.set(untrack(|| is_expected(app().settings_open.get())));
             }
         });
         Self { live, offer, is_taken }

@@ -27,10 +27,9 @@ enum WayOn {
 }
 
 fn panel(live: Live, message: &str) -> AnyView {
-    let (status, state) = (live.status(), live.state());
+    let status = live.status();
     let is_model_fault = matches!(status, Status::Paused(Pause::Model(_)));
-    // Passages from the person's documents go to another provider only by their own choice.
-    let provision = Provision::new(live, is_model_fault && !state.holds_private_text());
+    let provision = Provision::new(live, is_model_fault);
     let errand = Errand::default();
     let go = move |way: WayOn, options: Options| {
         let run = live.run();

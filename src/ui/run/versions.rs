@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use footnote::{
     agents::{Refresh, Stage},
-    desk::Phase,
+    desk::{Phase, Status},
     report::{
         Report,
         markup::{Element, element},
@@ -14,13 +14,14 @@ use leptos::{prelude::*, task::spawn_local};
 
 use super::{
     live::Live,
-    parts::{download, drawn, group, notice, opening_words, select, when, words},
+    parts::{button, download, drawn, group, notice, opening_words, select, when, words},
 };
 use crate::ui::{
     app,
     format::counted,
     report::{DiffView, ExportMenu, ReportView},
     route::Route,
+    widgets::focus,
 };
 
 /// Marks a run's id among the numbers of versions.
@@ -69,6 +70,11 @@ pub fn view(live: Live) -> AnyView {
             move || select("Compare with", compared, Box::new(others)),
         ),
         view! { <ExportMenu report>{whole_run}</ExportMenu> }.into_any(),
+        when(
+            move || live.status() == Status::Finished,
+            || button("Go further", "quiet jump", || focus(".afterwards h2")),
+        ),
+        button("See the work", "quiet jump", || focus(".behind h2")),
     ];
     let remarks = drawn(move || {
         let state = live.state();

@@ -32,7 +32,7 @@ pub fn view(live: Live) -> AnyView {
     view! {
         <section class="behind stack">
             <div class="row spread">
-                <h2>"The team at work"</h2>
+                <h2 tabindex="-1">"The team at work"</h2>
                 <div class="row tabs">{PANELS.map(tab)}</div>
             </div>
             {each(move || vec![shown.get()], draw)}

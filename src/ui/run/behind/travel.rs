@@ -100,6 +100,7 @@ fn fork(live: Live, step: usize, node: Node, model: RwSignal<String>) -> AnyView
             options.gates.plan |= edits_plan;
             app().setup.connections.services(&options)?;
             Route::Run(run.fork(step, options).await.id().to_owned()).go();
+            app().toasts.show("This is the fork. The original stays in your history.");
             Ok(())
         }));
     };

@@ -71,7 +71,7 @@ pub fn requests(opening: Opening) -> AnyView {
         fold("Rate this run", Flag(live.draft("rating")), move || rating::form(live)),
     ];
     let parts = vec![
-        still(vec![words("h2", "", "Take it further")]),
+        heading("Go further"),
         critique(opening),
         group("stack narrow", vec![follow_up(opening), when(has_model, rewriting), group("row", refresh)]),
         opening.errand.view(),
@@ -79,9 +79,15 @@ pub fn requests(opening: Opening) -> AnyView {
         opening.provision.view(true),
     ];
     let state = live.state();
-    let quiz =
-        state.quiz().map(|quiz| view! { <QuizView quiz=Arc::new(quiz) title=state.question.clone() /> }.into_any());
+    let quiz = state.quiz().map(|quiz| {
+        let quiz = view! { <QuizView quiz=Arc::new(quiz) title=state.question.clone() /> }.into_any();
+        group("stack further", vec![heading("Test yourself"), group("narrow", vec![quiz])])
+    });
     group("stack afterwards", quiz.into_iter().chain([group("stack further", parts)]).collect())
+}
+
+fn heading(text: &str) -> AnyView {
+    still(vec![words("h2", "", text).set("tabindex", "-1")])
 }
 
 fn markdown(opening: Opening) -> String {

@@ -12,19 +12,29 @@ use crate::ui::{
     format::counted,
     run::{
         findings::{badge, trail},
-        parts::{drawn, group, named_button, opening_words, select, still, text_area, when, words},
+        parts::{button, drawn, group, named_button, opening_words, select, still, text_area, when, words},
     },
     setup::setup,
+    widgets::focus,
 };
+
+/// How the notes stand with the person's changes.
+#[derive(PartialEq)]
+struct Standing {
+    coverage: Vec<Option<Coverage>>,
+    kept: usize,
+    notes: usize,
+}
 
 pub fn form(opening: Opening) -> Form {
     let state = opening.live.state();
     let sheet = Sheet::new(opening);
     let changes = Signal::derive(move || sheet.changes());
-    let changed = Memo::new(move |_| {
+    let standing = Memo::new(move |_| {
         let mut state = State::clone(&opening.live.state());
         Research::reduce(&mut state, &Update::NotesChanged(changes.get()));
-        state
+        let coverage = (0..state.threads.len()).map(|index| state.coverage(index)).collect();
+        Standing { coverage, kept: state.kept_notes().count(), notes: state.notes.len() }
     });
     let (feedback, redo) = (opening.draft("feedback"), opening.draft("redo"));
     let again =
@@ -32,8 +42,8 @@ pub fn form(opening: Opening) -> Form {
 
     let section = |index: usize| {
         let heading = drawn(move || {
-            let state = changed.read();
-            let mark = state.threads.get(index).map(|thread| badge(thread, state.coverage(index)));
+            let (state, coverage) = (opening.live.state(), standing.read().coverage.get(index).copied().flatten());
+            let mark = state.threads.get(index).map(|thread| badge(thread, coverage));
             [words("h3", "", &state.ask(index))].into_iter().chain(mark).collect()
         });
         let mut parts = vec![group("asked", vec![heading])];
@@ -72,29 +82,23 @@ pub fn form(opening: Opening) -> Form {
     }
 
     let is_empty = state.kept_notes().next().is_none();
-    let (label, placeholder) = (
-        "Feedback",
-        if is_empty {
-            "Other words, names or spellings to try"
-        } else {
-            "What is missing or wrong? It goes with “Research again”."
-        },
-    );
-    let mut steer = vec![text_area(label, feedback, 2, placeholder)];
+    let placeholder = if is_empty { "Other words, names or spellings" } else { "What should be researched again?" };
+    let mut steer = vec![text_area("Feedback", feedback, 1, placeholder)];
     if current.len() > 1 {
         let mut choices = vec![(String::new(), "All of them".to_owned())];
         choices.extend(current.iter().map(|index| (index.to_string(), opening_words(&state.ask(*index), 70))));
         steer.push(select("Which part to redo", redo, Box::new(move || choices.clone())));
     }
-    body.push(group("steer", steer));
+    body.insert(0, button("Skip past the notes", "small skip", || focus(".steer textarea")));
 
     let (approving, redoing) = if is_empty { ("", "primary") } else { ("primary", "") };
     let kept = drawn(move || {
-        let state = changed.read();
-        let count = format!("{} of {} kept", state.kept_notes().count(), counted(state.notes.len(), "note"));
-        (!state.notes.is_empty()).then(|| words("p", "hint", &count)).into_iter().collect()
+        let Standing { kept, notes, .. } = *standing.read();
+        let count = format!("{kept} of {} kept", counted(notes, "note"));
+        (notes > 0).then(|| words("p", "hint", &count)).into_iter().collect()
     });
     let actions = vec![
+        group("steer", steer),
         opening.button("Approve", approving, move || Answer::Notes(changes.get(), None)),
         opening.button("Research again", redoing, move || again(redo.read().parse().ok(), Vec::new())),
         kept,
