@@ -18,7 +18,7 @@ test("rewrites are checked, and earlier versions stay to be read and compared", 
   await request(desk, "Rewrite", 4);
   for (const words of ["twelve-year-old", "Mention the orbit"]) expect(await standIns.requests([WRITER, words])).toHaveLength(1);
   await button(desk, "Ask the critic").click();
-  await standIns.reached("finished", schema("critique"));
+  await expect(desk.getByText("The critic asked for no changes.")).toBeVisible();
 
   await field(desk, "Version").selectOption("0");
   await expect(report(desk)).toHaveText(first, { useInnerText: true });

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use footnote::{
-    agents::{Refresh, Stage},
+    agents::{CriticState, Refresh, Stage},
     desk::{Phase, Status},
     report::{
         Report,
@@ -84,7 +84,7 @@ pub fn view(live: Live) -> AnyView {
             .into_iter()
             .fold(element("p").class("hint").text("See also"), |line, fork| line.text(" · ").child(link(fork)));
         let notice = notice("warn", state.notice.as_deref().unwrap_or_default());
-        let remarks = notice.into_iter().chain(state.refresh.as_ref().map(refreshed));
+        let remarks = notice.into_iter().chain(state.refresh.as_ref().map(refreshed)).chain(critique(&state.critic));
         remarks.chain((!forks.read().is_empty()).then_some(links)).collect()
     });
     let reading = view! { <ReportView report busy /> }.into_any();
@@ -126,6 +126,15 @@ fn comparison(live: Live, compared: RwSignal<String>, report: Memo<Arc<Report>>)
         move || other.read().is_some(),
         move || group("card narrow", vec![view! { <DiffView old new=report /> }.into_any()]),
     )
+}
+
+fn critique(critic: &CriticState) -> Option<Element> {
+    let text = match critic.comments.as_str() {
+        "" if critic.requested && critic.done => "The critic asked for no changes.".to_owned(),
+        "" => return None,
+        comments => format!("The critic’s last word: {comments}"),
+    };
+    notice("info narrow", &text)
 }
 
 fn refreshed(Refresh { sources_read, sentences, failures }: &Refresh) -> Element {

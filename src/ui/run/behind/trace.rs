@@ -43,9 +43,9 @@ pub fn view(live: Live) -> AnyView {
 
 fn totals(trace: &Trace) -> Element {
     let line = |name: &str, totals: Totals| {
+        let unpriced = if totals.input > 0 { "unknown" } else { "–" };
         let counts = [totals.calls, totals.retries, totals.input, totals.output].map(grouped);
-        let cells =
-            counts.into_iter().chain([duration(totals.time), totals.cost.map_or("unknown".to_owned(), dollars)]);
+        let cells = counts.into_iter().chain([duration(totals.time), totals.cost.map_or(unpriced.to_owned(), dollars)]);
         element("tr")
             .child(element("th").set("scope", "row").text(name))
             .children(cells.map(|cell| element("td").text(&cell)))
@@ -76,7 +76,7 @@ fn row(span: &Span, whole: u64) -> Element {
         .set("preserveAspectRatio", "none")
         .set("aria-hidden", "true");
     let name = match (span.call(), thread_at(&span.path)) {
-        (Some(call), _) => call.model.clone(),
+        (Some(call), _) => format!("{}: {}", call.agent.label(), call.model),
         (None, Some(thread)) => format!("{} {}", span.agent.label(), thread.saturating_add(1)),
         (None, None) => format!("{}. {}", span.path.step(), span.agent.label()),
     };

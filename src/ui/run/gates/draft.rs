@@ -15,7 +15,7 @@ use crate::ui::{
     report::QuizView,
     route::Route,
     run::{
-        parts::{Errand, Flag, button, drawn, fold, group, hint, notice, prompt, still, text_area, when, words},
+        parts::{Errand, Flag, button, fold, group, hint, prompt, still, text_area, when, words},
         rating,
     },
     setup::setup,
@@ -28,21 +28,14 @@ const REWRITES: [(&str, &str); 3] = [
 ];
 
 pub fn form(opening: Opening) -> Form {
-    let (feedback, text) = (opening.draft("feedback"), opening.draft("text"));
-    let approve = move || {
-        if text.read().is_empty() || *text.read() == markdown(opening) {
-            opening.send(Answer::Approve);
-        } else {
-            opening.errand.fail("You have edited the text. Save the edit or discard it, then approve.");
-        }
-    };
-    let mut body = vec![critique(opening)];
-    let mut actions = vec![button("Approve", "primary", approve)];
+    let feedback = opening.draft("feedback");
+    let mut body = Vec::new();
+    let mut actions = vec![opening.button("Approve", "primary", || Answer::Approve)];
     if opening.live.state().options.models.is_some() {
         body.push(text_area("Feedback", feedback, 2, "What should the writer change?"));
         actions.push(opening.button("Ask for changes", "", move || Answer::Feedback(feedback.get())));
     }
-    body.push(editor(opening, text));
+    body.push(editor(opening));
     let lede = "The checked draft is below. After a change, only the changed sentences are checked again.".to_owned();
     Form { title: "Review the draft".to_owned(), lede, body, actions, changes: None }
 }
@@ -67,16 +60,15 @@ pub fn requests(opening: Opening) -> AnyView {
         hint("Reads the sources again, and reworks only what has changed."),
     ];
     let folds = vec![
-        editor(opening, opening.draft("text")),
-        fold("Rate this run", Flag(live.draft("rating")), move || rating::form(live)),
+        editor(opening),
+        fold("Rate this run", Flag(live.draft("rating")), move || vec![group("stack narrow", rating::form(live))]),
     ];
     let parts = vec![
         heading("Go further"),
-        critique(opening),
         group("stack narrow", vec![follow_up(opening), when(has_model, rewriting), group("row", refresh)]),
         opening.errand.view(),
-        group("folds", folds),
         opening.provision.view(true),
+        group("folds", folds),
     ];
     let state = live.state();
     let quiz = state.quiz().map(|quiz| {
@@ -90,26 +82,13 @@ fn heading(text: &str) -> AnyView {
     still(vec![words("h2", "", text).set("tabindex", "-1")])
 }
 
-fn markdown(opening: Opening) -> String {
-    opening.live.state().report_draft().map(|draft| draft.markdown()).unwrap_or_default()
-}
-
-fn critique(opening: Opening) -> AnyView {
-    drawn(move || {
-        let comments = &opening.live.state().critic.comments;
-        notice("info narrow", &format!("The critic says: {comments}"))
-            .into_iter()
-            .filter(|_| !comments.is_empty())
-            .collect()
-    })
-}
-
 /// The report's Markdown beside the notes that its markers name.
-fn editor(opening: Opening, text: RwSignal<String>) -> AnyView {
+fn editor(opening: Opening) -> AnyView {
+    let text = opening.edit;
     opening.fold("Edit the text yourself", move || {
         let state = opening.live.state();
         if text.read().is_empty() {
-            text.set(markdown(opening));
+            text.set(opening.markdown());
         }
         let numbers = state.report_draft().map(|draft| draft.notes.as_slice()).unwrap_or_default();
         let note = |number: &u32| {
@@ -121,7 +100,7 @@ fn editor(opening: Opening, text: RwSignal<String>) -> AnyView {
         let aside = still(vec![key, notes.children(numbers.iter().filter_map(note))]);
         let actions = vec![
             opening.button("Save and check", "", move || Answer::Edit(text.get())),
-            button("Discard the edit", "quiet", move || text.set(markdown(opening))),
+            button("Discard the edit", "quiet", move || text.set(opening.markdown())),
         ];
         vec![
             group("side-by-side", vec![text_area("Text, in Markdown", text, 16, ""), group("aside", vec![aside])]),

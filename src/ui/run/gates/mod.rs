@@ -7,14 +7,17 @@ mod opening;
 mod plan;
 mod research;
 
-use footnote::agents::{Answer, Gate};
+use footnote::{
+    agents::{Answer, Gate},
+    report::markup::element,
+};
 use leptos::prelude::*;
 
 use self::opening::{Form, Opening};
 use super::{
     findings,
     live::Live,
-    parts::{each, still, text_area},
+    parts::{each, still, text_area, words},
 };
 use crate::ui::format::counted;
 
@@ -84,10 +87,15 @@ fn search(opening: Opening, thread: usize, wanted: &str) -> Form {
 
 fn rounds(opening: Opening) -> Form {
     let state = opening.live.state();
+    let gaps = state.queued_threads().into_iter().map(|thread| words("li", "", &state.ask(thread)));
+    let so_far = move || vec![still(vec![findings::list(&opening.live.state(), &[])])];
     Form {
         title: "Go on researching?".to_owned(),
-        lede: format!("The team has done {}, and gaps remain.", counted(state.rounds_allowed(), "round")),
-        body: vec![still(vec![findings::list(&state, &[])])],
+        lede: format!("The team has done {}. Next it would ask:", counted(state.rounds_allowed(), "round")),
+        body: vec![
+            still(vec![element("ul").class("gaps").children(gaps)]),
+            opening.fold("The research so far", so_far),
+        ],
         actions: vec![
             opening.button("Go on", "primary", || Answer::Approve),
             opening.button("Write from what there is", "", || Answer::Skip),

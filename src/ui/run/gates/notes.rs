@@ -98,7 +98,7 @@ impl Sheet {
                 is_open.set(true);
                 focus_soon(field.clone());
             };
-            named_button("Add a note", Some(format!("Add a note{place}")), "quiet small", Box::new(open))
+            named_button("Add a note", Some(format!("Add a note{place}")), "quiet small add", Box::new(open))
         };
         let contents = each(move || vec![if is_open.get() { "field" } else { "button" }.to_owned()], draw);
         view! { <div class="own-notes" id=id>{contents}</div> }.into_any()

@@ -21,6 +21,8 @@ pub struct Opening {
     pub live: Live,
     pub errand: Errand,
     pub provision: Provision,
+    /// The report's Markdown in the person's hands; empty until they open the editor.
+    pub edit: RwSignal<String>,
     path: StoredValue<Path>,
 }
 
@@ -36,7 +38,8 @@ pub struct Form {
 
 impl Opening {
     pub fn new(live: Live, path: Path) -> Self {
-        Self { live, errand: Errand::default(), provision: Provision::new(live, false), path: StoredValue::new(path) }
+        let (edit, provision) = (live.draft(&format!("{path}/edit")), Provision::new(live, false));
+        Self { live, errand: Errand::default(), provision, edit, path: StoredValue::new(path) }
     }
 
     pub fn draft(self, name: &str) -> RwSignal<String> {
@@ -59,7 +62,15 @@ impl Opening {
         button(label, class, move || self.send(answer()))
     }
 
+    pub fn markdown(self) -> String {
+        self.live.state().report_draft().map(|draft| draft.markdown()).unwrap_or_default()
+    }
+
     pub fn send(self, answer: Answer) {
+        let is_edited = !self.edit.read().is_empty() && *self.edit.read() != self.markdown();
+        if is_edited && !matches!(answer, Answer::Edit(_)) {
+            return self.errand.fail("You have edited the text. Save the edit or discard it first.");
+        }
         let (run, path) = (self.live.run(), self.path.get_value());
         let answering = Box::pin(async move {
             run.answer(&path, answer).await?;

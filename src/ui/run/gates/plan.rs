@@ -105,7 +105,7 @@ impl Editor {
     }
 
     fn adder(self) -> AnyView {
-        button("Add a sub-question", "", move || {
+        button("Add a sub-question", "quiet small add", move || {
             self.change(&|lines| {
                 lines.push(PlanLine::default());
                 lines.len()
@@ -142,7 +142,7 @@ impl Editor {
         };
         let fields = vec![
             text_area(&format!("Sub-question {number}"), place.ask, 1, ""),
-            text_area(&format!("Search {number}"), place.terms, 1, "Its own words"),
+            text_area(&format!("Search {number}"), place.terms, 1, "Optional"),
             group("why", vec![each(why, hint)]),
             group("row tools", tools),
         ];

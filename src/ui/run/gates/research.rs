@@ -89,7 +89,9 @@ pub fn form(opening: Opening) -> Form {
         choices.extend(current.iter().map(|index| (index.to_string(), opening_words(&state.ask(*index), 70))));
         steer.push(select("Which part to redo", redo, Box::new(move || choices.clone())));
     }
-    body.insert(0, button("Skip past the notes", "small skip", || focus(".steer textarea")));
+    if !is_empty {
+        body.insert(0, button("Skip past the notes", "small skip", || focus(".steer textarea")));
+    }
 
     let (approving, redoing) = if is_empty { ("", "primary") } else { ("primary", "") };
     let kept = drawn(move || {
