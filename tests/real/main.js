@@ -64,8 +64,8 @@ try {
   process.exitCode = 1;
 } finally {
   const figures = Object.entries({ ...counts, seconds: seconds() }).map(([name, figure]) => `${name}=${figure}`);
-  await page.screenshot({ path: `${ROOT}/test-results/real.png`, fullPage: true });
   console.log(`\n${figures.join(" ")}`);
+  await page.screenshot({ path: `${ROOT}/test-results/real.png`, fullPage: true });
   await browser.close();
   site.close();
 }
