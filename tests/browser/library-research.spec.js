@@ -1,6 +1,16 @@
 // Runs that read only the person's documents.
 import { add, docx, file, latin, pdf } from "./fixtures/documents.js";
-import { button, expect, field, finishedReport, report, research, test } from "./support/index.js";
+import {
+  button,
+  expect,
+  expectAccessible,
+  field,
+  finishedReport,
+  report,
+  research,
+  screenshots,
+  test,
+} from "./support/index.js";
 
 const WALL = "The harbour wall of Aldmere is 412 metres long.";
 const FILES = [
@@ -15,11 +25,18 @@ async function useDocumentsOnly(page) {
   await add(page, FILES);
 }
 
-test("with the network off, quotes come from the documents with their page, heading and row", async ({ page, context, guard, site }) => {
+test("with the network off, quotes come from the documents with their page, heading and row", async ({
+  page,
+  context,
+  guard,
+  site,
+}) => {
   await page.goto("./");
   await field(page, "Quotes only").first().check();
   await useDocumentsOnly(page);
   await expect(page.getByText("3 documents in your library")).toBeVisible();
+  await screenshots(page, "ask-documents");
+  await expectAccessible(page);
   await context.setOffline(true);
   const cases = [
     ["How long is the harbour wall?", WALL, /survey\.pdf.*Page 2/s],

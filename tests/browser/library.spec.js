@@ -2,22 +2,42 @@
 import { Buffer } from "node:buffer";
 import { truncate, writeFile } from "node:fs/promises";
 
-import { LOCKED, add, book, choose, documents, docx, file, japanese, latin, pdf, stored, xlsx, zip } from "./fixtures/documents.js";
+import {
+  LOCKED,
+  add,
+  book,
+  choose,
+  documents,
+  docx,
+  file,
+  japanese,
+  latin,
+  pdf,
+  stored,
+  xlsx,
+  zip,
+} from "./fixtures/documents.js";
 import { button, expect, expectAccessible, field, screenshots, test } from "./support/index.js";
 
 const notice = (page, name) => page.locator(".added p").filter({ hasText: `${name}:` });
 
 /** Each stored sentence, after its place. */
 async function sentences(page) {
-  const pieces = (await stored(page)).filter(([key]) => key.startsWith("library/text/")).map(([, json]) => JSON.parse(json));
-  return pieces.flatMap(({ sections, sentences }) => sentences.map(({ section, text }) => `${sections[section].heading}: ${text}`));
+  const pieces = (await stored(page))
+    .filter(([key]) => key.startsWith("library/text/"))
+    .map(([, json]) => JSON.parse(json));
+  return pieces.flatMap(({ sections, sentences }) =>
+    sentences.map(({ section, text }) => `${sections[section].heading}: ${text}`),
+  );
 }
 
 test.beforeEach(({ page }) => page.goto("./#/library"));
 
 test("each format is read with its places, kept, and found by its words", async ({ page, site, guard }) => {
   expect(site.served.join()).not.toMatch(/reader|pdf/);
-  const columns = latin(["The granite wall shelters the", "harbour from the winds that"]) + latin(["blow out of the north in the", "first months of the year."], 320);
+  const columns =
+    latin(["The granite wall shelters the", "harbour from the winds that"]) +
+    latin(["blow out of the north in the", "first months of the year."], 320);
   await add(page, [
     file("wall.pdf", pdf([columns, japanese("潮は月の引力で起こる。")])),
     file("keeper.docx", docx("Duties", "The keeper trims the wick.")),
@@ -26,7 +46,13 @@ test("each format is read with its places, kept, and found by its words", async 
     file("<b>saved.html", "<h2>Fees</h2><script>alert(1)</script><p>A berth costs &lt;i&gt;two shillings.</p>"),
     file("ships.csv", "Ship;Launched\nHeron;01/02/1950"),
     file("lamps.tsv", "Lamp\tWicks\nNorth\t3"),
-    file("ports.xlsx", xlsx([["Port", "Depth"], ["Aldmere", 4.125]])),
+    file(
+      "ports.xlsx",
+      xlsx([
+        ["Port", "Depth"],
+        ["Aldmere", 4.125],
+      ]),
+    ),
   ]);
   expect((await sentences(page)).sort()).toEqual([
     ": Row: 2; Lamp: North; Wicks: 3",
@@ -46,7 +72,11 @@ test("each format is read with its places, kept, and found by its words", async 
 
   await page.reload();
   await expect(documents(page)).toHaveCount(8);
-  for (const [words, name] of [["shilling", "<b>saved.html"], ["引力", "wall.pdf"], ["orts.x", "ports.xlsx"]]) {
+  for (const [words, name] of [
+    ["shilling", "<b>saved.html"],
+    ["引力", "wall.pdf"],
+    ["orts.x", "ports.xlsx"],
+  ]) {
     await field(page, "Search your documents").fill(words);
     await expect(documents(page)).toContainText([name]);
     await expect(documents(page)).toHaveCount(1);
@@ -79,7 +109,10 @@ test("a file over the limit, or one too many, is refused unread", async ({ page,
   await expect(notice(page, "large.txt")).toContainText("limit of 50 MB");
   expect(site.served.join()).not.toContain("reader");
 
-  await choose(page, Array.from({ length: 201 }, (_, number) => file(`${number}.txt`, `Berth ${number} is free.`)));
+  await choose(
+    page,
+    Array.from({ length: 201 }, (_, number) => file(`${number}.txt`, `Berth ${number} is free.`)),
+  );
   await expect(notice(page, "200.txt")).toContainText("limit of 200 documents", { timeout: 100_000 });
   await expect(page.getByText("200 documents of at most 200")).toBeVisible();
   await button(page, "Show more").click();
@@ -123,7 +156,11 @@ test("files can be dropped, and text and cells pasted", async ({ page }) => {
   await send("paste", "Meant for the search.", "input[type=search]");
   await send("paste", "Port\tShips\nAldmere\t3");
   await send("paste", "The lamp is lit.");
-  await expect(documents(page)).toContainText(["Pasted “The lamp is lit.”.txt", /Pasted “Port Ships”.tsv.*1 table/, "dropped.txt"]);
+  await expect(documents(page)).toContainText([
+    "Pasted “The lamp is lit.”.txt",
+    /Pasted “Port Ships”.tsv.*1 table/,
+    "dropped.txt",
+  ]);
   await expect(documents(page)).toHaveCount(3);
   await send("paste", "The wall is long.");
   await expect(page.getByText("Already in your library, as dropped.txt.").first()).toBeVisible();

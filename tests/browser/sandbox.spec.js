@@ -13,13 +13,21 @@ const FAILURES = [
   ["allocates without end", "const all = []; for (;;) all.push(new ArrayBuffer(1e6));", "more than 128 MB of memory"],
   [
     "fills its memory with small objects after printing",
-    "console.log(1); const all = [new ArrayBuffer(1e8)]; for (;;) all[0] = { next: all[0] };",
+    "console.log(1); const all = [new ArrayBuffer(115e6)]; for (;;) all[0] = { next: all[0] };",
     "more than 128 MB of memory",
   ],
   ["waits for ever", "console.log(1); await new Promise(() => {});", "a promise that nothing settles"],
-  ["prints 100 MB", "for (let i = 0; i < 100; i++) try { console.log('x'.repeat(1e6)); } catch {}", "printed more than"],
+  [
+    "prints 100 MB",
+    "for (let i = 0; i < 100; i++) try { console.log('x'.repeat(1e6)); } catch {}",
+    "printed more than",
+  ],
   ["recurses without end", "const down = () => down() + 1; down();", "too many levels deep"],
-  ["calls fetch", "async function main() { await fetch('data.json'); } main();", "used fetch. It runs as plain JavaScript"],
+  [
+    "calls fetch",
+    "async function main() { await fetch('data.json'); } main();",
+    "used fetch. It runs as plain JavaScript",
+  ],
   ["imports a module", "await import('./data.json');", "could not load module"],
   ["does not parse", "const a = 1;\nconst = 2;", /SyntaxError.*\(line 2\)/],
   ["throws", "console.log(1);\nnull.length;", /TypeError.*\(line 2\)/],
@@ -27,11 +35,14 @@ const FAILURES = [
 ];
 
 for (const [what, code, message] of FAILURES) {
-  test(`code that ${what} ends with a message, and leaves no worker`, async ({ desk, site }) => {
+  test(`code that ${what} ends with a message, no request and no worker left`, async ({ desk, context }) => {
+    const requested = [];
+    context.on("request", (request) => requested.push(request.url()));
     await run(desk, code);
     await expect(desk.getByRole("form", { name: "Review code" })).toContainText(message);
     await expect.poll(() => desk.workers().length).toBe(0);
-    expect(site.served).toContain("vendor/quickjs/emscripten-module.wasm");
+    expect(requested.join()).toContain("emscripten-module.wasm");
+    expect(requested.join()).not.toContain("data.json");
   });
 }
 
@@ -44,7 +55,13 @@ test("code sees nothing of the page, and its last value is printed with nothing 
      ({ reachable, inputs: typeof inputs, large: 2n ** 64n, undivided: 0 / 0, ports: new Map([["Brück", 3]]) })`,
   );
   await finishedReport(desk);
-  const printed = { reachable: [], inputs: "object", large: "18446744073709551616", undivided: "NaN", ports: { Brück: 3 } };
+  const printed = {
+    reachable: [],
+    inputs: "object",
+    large: "18446744073709551616",
+    undivided: "NaN",
+    ports: { Brück: 3 },
+  };
   const prompts = (await standIns.requests("Your part:")).flatMap(({ body }) => JSON.parse(body).messages);
   expect(prompts.map(({ content }) => content).join()).toContain(JSON.stringify(printed));
 });
