@@ -147,7 +147,7 @@ test("Deep research reads in rounds, and ends with the critic", async ({ desk, s
 test("Check my text marks the sentence that the sources do not bear out", async ({ desk }) => {
   await desk.goto("./#/check");
   await desk.getByRole("textbox").fill("The Moon is about 384,400 km from the Earth. The University of Glasgow was founded in 1873.");
-  await desk.getByRole("button", { name: /^Check/ }).click();
+  await button(desk, "Start checking").click();
   const article = await finishedReport(desk);
   await expect(article).toContainText("1 of 2 supported, 1 needs a look");
   await expect(article).toContainText("was founded in 1873");

@@ -101,12 +101,11 @@ fn eyebrow(live: Live) -> Element {
     };
     let started = live.run().log().entries().first().map_or(0, |entry| entry.0);
     let line = element("p").class("hint").text(&format!("{kind} · {}", moment(started)));
-    match &state.earlier {
-        Some((id, question)) => line
-            .text(" · Builds on ")
-            .child(words("a", "", &opening_words(question, 80)).set("href", &Route::Run(id.clone()).href())),
-        None => line,
-    }
+    let earlier = state.earlier.iter().map(|(id, question)| (" · Builds on ", id.clone(), opening_words(question, 80)));
+    let forks = live.forks.get().into_iter().map(|(id, name)| (" · ", id, name));
+    earlier.chain(forks).fold(line, |line, (lead, id, name)| {
+        line.text(lead).child(words("a", "", &name).set("href", &Route::Run(id).href()))
+    })
 }
 
 pub fn standing(live: Live) -> String {
@@ -158,7 +157,7 @@ pub fn spending(live: Live) -> String {
         line += &format!(" · {} of {}", dollars(ledger.used.dollars()), dollars(caps.cost));
     }
     if ledger.held.tokens() > 0 && !live.is_working() {
-        line += &format!(" · up to {} more tokens unreported", grouped(ledger.held.tokens()));
+        line += &format!(" · up to {} more tokens in requests that reported none", grouped(ledger.held.tokens()));
     }
     line
 }

@@ -1,6 +1,6 @@
 //! A run as signals, refreshed at most once a frame.
 
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 use footnote::{
     agents::{Gate, Node, State},
@@ -38,13 +38,16 @@ pub struct Live {
     /// Fires for everything but streamed text.
     stepped: Trigger,
     streamed: Trigger,
+    /// The runs that share this one's beginning, each with its id and a name.
+    pub forks: RwSignal<Vec<(String, String)>>,
 }
 
 impl Live {
     pub fn follow(run: OpenRun) -> Self {
         let mut events = run.events();
+        let forks = forks(&run);
         let snapshot = StoredValue::new_local(Snapshot::of(run));
-        let live = Self { snapshot, stepped: Trigger::new(), streamed: Trigger::new() };
+        let live = Self { snapshot, stepped: Trigger::new(), streamed: Trigger::new(), forks };
         let (following, handle) = abortable(async move {
             while let Some(first) = events.next().await {
                 let mut has_grown = first == Event::Appended;
@@ -121,4 +124,19 @@ impl Live {
     pub fn draft(self, name: &str) -> RwSignal<String> {
         draft(&format!("{}/{name}", self.id()))
     }
+}
+
+fn forks(run: &OpenRun) -> RwSignal<Vec<(String, String)>> {
+    let (forks, id) = (RwSignal::new(Vec::new()), run.id().to_owned());
+    let started = run.log().entries().first().map(|entry| entry.0);
+    spawn_local(async move {
+        // A fork copies its original's first entry, time and all; ids sort by age.
+        let history = app().desk.history().await;
+        let family: BTreeSet<String> =
+            history.into_iter().filter(|run| Some(run.started) == started).map(|run| run.id).collect();
+        let name = |place| if place == 0 { "The original".to_owned() } else { format!("Fork {place}") };
+        let others = family.into_iter().enumerate().filter(|(_, other)| *other != id);
+        forks.try_set(others.map(|(place, other)| (other, name(place))).collect());
+    });
+    forks
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use footnote::{
     agents::{CriticState, Refresh, Stage},
-    desk::{Phase, Status},
+    desk::Status,
     report::{
         Report,
         markup::{Element, element},
@@ -20,7 +20,6 @@ use crate::ui::{
     app,
     format::counted,
     report::{DiffView, ExportMenu, ReportView},
-    route::Route,
     widgets::focus,
 };
 
@@ -47,7 +46,7 @@ pub fn view(live: Live) -> AnyView {
         let is_checked = live.state().drafts.get(version.get()).is_some_and(|draft| draft.stage == Stage::Checked);
         !is_checked || (live.is_working() && version.get() + 1 == count.get())
     });
-    let forks = forks(live);
+    let forks = live.forks;
     let name = move |index: usize| {
         let label = live.state().drafts.get(index).map(|draft| opening_words(&draft.label, 50));
         format!("{}. {}", index + 1, label.unwrap_or_default())
@@ -78,33 +77,11 @@ pub fn view(live: Live) -> AnyView {
     ];
     let remarks = drawn(move || {
         let state = live.state();
-        let link = |(id, label): (String, String)| element("a").set("href", &Route::Run(id).href()).text(&label);
-        let links = forks
-            .get()
-            .into_iter()
-            .fold(element("p").class("hint").text("See also"), |line, fork| line.text(" · ").child(link(fork)));
         let notice = notice("warn", state.notice.as_deref().unwrap_or_default());
-        let remarks = notice.into_iter().chain(state.refresh.as_ref().map(refreshed)).chain(critique(&state.critic));
-        remarks.chain((!forks.read().is_empty()).then_some(links)).collect()
+        notice.into_iter().chain(state.refresh.as_ref().map(refreshed)).chain(critique(&state.critic)).collect()
     });
     let reading = view! { <ReportView report busy /> }.into_any();
     group("stack versions", vec![group("report-tools", tools), remarks, comparison(live, compared, report), reading])
-}
-
-/// The finished runs that share this one's beginning, each with its id and a name.
-fn forks(live: Live) -> RwSignal<Vec<(String, String)>> {
-    let (forks, id) = (RwSignal::new(Vec::new()), live.id());
-    let started = live.run().log().entries().first().map(|entry| entry.0);
-    spawn_local(async move {
-        // A fork copies its original's first entry, time and all; ids sort by age.
-        let mut family = app().desk.history().await;
-        family.retain(|run| Some(run.started) == started);
-        family.sort_by(|one, other| one.id.cmp(&other.id));
-        let name = |place| if place == 0 { "The original".to_owned() } else { format!("Fork {place}") };
-        let others = family.into_iter().enumerate().filter(|(_, run)| run.id != id && run.phase == Phase::Finished);
-        forks.try_set(others.map(|(place, run)| (run.id, name(place))).collect());
-    });
-    forks
 }
 
 fn comparison(live: Live, compared: RwSignal<String>, report: Memo<Arc<Report>>) -> AnyView {
@@ -118,6 +95,10 @@ fn comparison(live: Live, compared: RwSignal<String>, report: Memo<Arc<Report>>)
             let state = app().desk.open(&id).await.ok().map(|run| run.state());
             if compared.try_get_untracked() == Some(choice) {
                 other.set(state.and_then(|state| state.report(state.report_version()?)).map(Arc::new));
+                if other.read_untracked().is_none() {
+                    app().toasts.show("That run has no report to compare yet.");
+                    compared.set(String::new());
+                }
             }
         });
     });

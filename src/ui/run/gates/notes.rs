@@ -166,7 +166,7 @@ fn evidence(state: &State, note: &Note) -> Vec<Element> {
             Some(link) => element("a").set("href", &link).set("target", "_blank").set("rel", "noreferrer"),
             None => element("span"),
         };
-        let quotes = footnote.quotes.iter().map(|(quote, _)| words("p", "", &quote.text));
+        let quotes = footnote.quotes.iter().map(|(quote, _)| element("p").text(&quote.text));
         // A note that is its own quote is not shown twice.
         if note.author == NoteAuthor::Researcher || note.edited {
             lines.push(element("blockquote").set("dir", "auto").set("lang", &origin.language).children(quotes));
