@@ -226,7 +226,7 @@ test("two searches with private words wait at once, and each answer reaches its 
   await ask(desk, "Which projects study the harbour, its tides and its lights?");
   const searches = form(desk, "Review search");
   await expect(searches).toHaveCount(2);
-  await expect(field(searches.first(), "Words to search for")).toHaveValue(/Project \w+ tides/);
+  await expect(field(searches.first(), "Words to search for")).toHaveValue(/Project Heron.* tides/);
   await field(searches.first(), "Words to search for").fill("spring tides");
   await desk.reload();
   await expect(searches).toHaveCount(2);
@@ -239,8 +239,11 @@ test("two searches with private words wait at once, and each answer reaches its 
   expect(sent).toMatch(/spring.tides/);
   expect(sent).not.toMatch(/Heron|Osprey|lights/);
 
+  await configure(desk, { Endpoint: "http://localhost:11434" });
+  await expect(desk.getByRole("checkbox", { name: /Go on with .*11434/ })).not.toBeChecked();
   await approve(desk);
   await finishedReport(desk);
+  expect(await standIns.requests([CALL, "11434"])).toEqual([]);
   await button(desk, "Export").click();
   await button(desk, "Download the run (JSON)").click();
   await expect(desk.getByRole("dialog")).toContainText("text from your own documents");

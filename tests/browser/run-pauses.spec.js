@@ -24,6 +24,8 @@ test("after a model is withdrawn, Resume takes the one that Settings now holds",
   await standIns.rule([WRITER, '"model":"stand-in"'], refusal(404, "No endpoints found for stand-in."));
   await ask(desk, ONE_FACT);
   await approve(desk);
+  await expect(standing(desk)).toHaveText("Paused");
+  await expect(desk.locator(".findings")).toContainText("Answered");
   await button(desk, "Change the model or key").click();
   await field(desk, "Model").fill("stand-in-large");
   await desk.keyboard.press("Escape");
@@ -37,14 +39,15 @@ test("after a model is withdrawn, Resume takes the one that Settings now holds",
 
 test.describe("at the cap", () => {
   test.beforeEach(async ({ desk }) => {
-    await configure(desk, { "Token cap": "6000", "The research": false });
+    await configure(desk, { "Token cap": "14000", "The research": false });
     await ask(desk, QUESTIONS.threeParts);
     await expect(standing(desk)).toHaveText("Paused at its cap");
+    await expect(desk.locator(".standing .hint")).toHaveText(/^[1-9]/);
   });
 
   test("raising it goes on", async ({ desk }) => {
     await field(desk, "New cap in tokens").fill("5000");
-    if (await field(desk, "New cap in US dollars").count()) await field(desk, "New cap in US dollars").fill("0.5");
+    await field(desk, "New cap in US dollars").fill("0.5");
     await button(desk, "Raise the cap and resume").click();
     await expect(desk.getByRole("alert")).toContainText("no higher than the present cap");
     await inspect(desk, "cap");
@@ -57,8 +60,8 @@ test.describe("at the cap", () => {
   test("writing from what there is stays within it", async ({ desk }) => {
     await button(desk, "Write from what there is").click();
     await finishedReport(desk);
-    const [, used] = (await desk.getByText(/of 6,000 tokens/).innerText()).match(/^([\d,]+) of/);
-    expect(Number(used.replace(",", ""))).toBeLessThanOrEqual(6000);
+    const [, used] = (await desk.getByText(/of 14,000 tokens/).innerText()).match(/^([\d,]+) of/);
+    expect(Number(used.replace(",", ""))).toBeLessThanOrEqual(14000);
   });
 });
 
@@ -123,5 +126,7 @@ test("a run that cannot be read says why, and can still be exported", async ({ p
   await page.goto("./#/run/future");
   await expect(page.getByText("A newer release of Footnote saved this run.")).toBeVisible();
   await inspect(page, "unreadable");
-  expect((await downloadJson(page, "Download the run (JSON)")).runs[0].lines).toEqual(['{"format":999}']);
+  // What it holds is unknown, so it counts as private.
+  await button(page, "Download the run (JSON)").click();
+  expect((await downloadJson(page, "Save it anyway")).runs[0].lines).toEqual(['{"format":999}']);
 });

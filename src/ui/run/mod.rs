@@ -43,7 +43,8 @@ pub fn RunView(id: String) -> impl IntoView {
 fn screen(run: OpenRun) -> AnyView {
     let live = Live::follow(run);
     let is = move |status: Status| live.status() == status;
-    let has_report = move || !live.state().drafts.is_empty();
+    // A writer that failed before its first word leaves the findings on show, not a blank report.
+    let has_report = move || live.state().drafts.iter().any(|draft| live.is_working() || !draft.markdown().is_empty());
     let shows_findings =
         move || !has_report() && !live.gates().iter().any(|(_, gate)| gates::holds_up_everything(gate));
     let sections = vec![

@@ -59,7 +59,7 @@ fn panel(live: Live, message: &str) -> AnyView {
             };
             let wrap_up = button("Write from what there is", "", move || go(WayOn::WrapUp, provision.options()));
             (
-                "The run has reached its cap",
+                "The cap leaves no room to go on",
                 vec![fields],
                 vec![button("Raise the cap and resume", "primary", raise), wrap_up],
             )
