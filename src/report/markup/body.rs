@@ -15,8 +15,8 @@ pub struct Setting<'a> {
 pub fn summary(report: &Report, busy: bool) -> Vec<Element> {
     let tally = report.tally();
     let line = match (busy, tally.total() - tally.unchecked) {
-        (true, 0) => "Writing and checking…".into(),
-        (true, checked) => format!("Checked {checked} of {} sentences so far…", tally.total()),
+        (true, 0) => "Not checked yet".into(),
+        (true, checked) => format!("{checked} of {} sentences checked so far", tally.total()),
         (false, _) => report.byline(),
     };
     let (first, rest) = line.split_at(line.find(" · ").unwrap_or(line.len()));
