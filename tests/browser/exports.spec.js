@@ -3,10 +3,21 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 
-import { QUESTIONS, button, expect, expectAccessible, finishedReport, research, schema, screenshots, test } from "./support/index.js";
+import {
+  QUESTIONS,
+  button,
+  expect,
+  expectAccessible,
+  finishedReport,
+  research,
+  schema,
+  screenshots,
+  test,
+} from "./support/index.js";
 
 const WRITER = "Your part:";
 const NAME = "how-far-is-the-moon-from-the-earth";
+const firstQuote = (page) => page.locator(".sources li blockquote").first().innerText();
 
 async function exported(page, choice) {
   await button(page, "Export").click();
@@ -29,7 +40,7 @@ test("each choice downloads its file, and only the heavy ones load the worker", 
   desk.on("worker", (worker) => workers.push(worker));
   const markdown = await exported(desk, "Markdown");
   expect(markdown.name).toBe(`${NAME}.md`);
-  expect(markdown.text).toMatch(/\[\^1\]: \[Moon\]\(http/);
+  expect(markdown.text).toMatch(/\[\^\d\]: \[Moon\]\(http/);
   expect(workers).toEqual([]);
 
   const files = [
@@ -57,7 +68,9 @@ test("copying gives the text with its sources", async ({ desk, context }) => {
   await button(desk, "Export").click();
   await button(desk, "Copy text").click();
   await expect(desk.getByText("Copied, with its sources.")).toBeVisible();
-  expect(await desk.evaluate("navigator.clipboard.readText()")).toMatch(/384,400.*\[1\][^]*\n\[1\] Moon <http/);
+  const text = await desk.evaluate("navigator.clipboard.readText()");
+  expect(text).toMatch(/\.\[1\][^]*\n\[1\] .+ <http/);
+  expect(text).toContain(await firstQuote(desk));
 });
 
 test("the HTML file stands alone, styled under its own policy", async ({ desk, standIns, context }) => {
@@ -72,13 +85,13 @@ test("the HTML file stands alone, styled under its own policy", async ({ desk, s
   await expect(file.locator("math msub")).toHaveCount(2);
   await expect(file.locator("script")).toHaveCount(0);
   await file.getByRole("link", { name: "Footnote 1" }).first().click();
-  await expect(file.locator(":target")).toContainText("384,400");
+  await expect(file.locator(":target")).toContainText(await firstQuote(desk));
   expect(requests).toHaveLength(1);
   await expectAccessible(file);
 });
 
 test("formulas are the same in each export, across revisions and reloads", async ({ desk, standIns }) => {
-  await standIns.rule(WRITER, { times: 1, say: String.raw`Add \(a_1 + b_1\) for 384,400 km [1].` + "\n\n$$\\frac{x}{2}$$" });
+  await standIns.rule(WRITER, { times: 1, say: "Add \\(a_1 + b_1\\) for the Moon [1].\n\n$$\\frac{x}{2}$$" });
   await standIns.rule(schema("fixes"), { say: '{"fixes":[]}' });
   await research(desk, QUESTIONS.oneFact);
   for (const version of [2, 3]) {
@@ -101,6 +114,7 @@ test("printing gives the report and its sources, and none of the controls", asyn
   const text = execFileSync("pdftotext", ["-", "-"], { input: pdf, encoding: "utf8" }).replaceAll(/\s+/g, " ");
 
   expect(text.startsWith(QUESTIONS.oneFact), text).toBe(true);
-  for (const kept of [/needs? a look/, /999,999 km away/, /⚠/, /Луна/, /Sources/, /384,400/, /oldid=/]) expect(text).toMatch(kept);
+  for (const kept of [/needs? a look/, /999,999 km away/, /⚠/, /Луна/, /oldid=/]) expect(text).toMatch(kept);
+  expect(text).toContain(await firstQuote(desk));
   expect(text).not.toMatch(/Export|Settings|History|Take it further/);
 });

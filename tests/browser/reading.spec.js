@@ -62,6 +62,7 @@ test("footnotes stand in the margin of a wide screen and in a sheet on a phone",
 test("an open footnote stays open while the text streams in and is checked", async ({ desk, standIns }) => {
   const say = "The Moon is about 384,400 km away [1]. It circles the Earth at that distance [1].";
   await standIns.rule(WRITER, { say, holdAfter: 50 });
+  await standIns.rule(schema("fixes"), { say: '{"fixes":[]}' });
   await ask(desk, QUESTIONS.oneFact);
   await approve(desk);
   await marker(desk).click();

@@ -54,9 +54,8 @@ pub struct Line {
     gap: String,
     gap_before_marker: String,
     citations: Vec<Citation>,
-    /// Emphasis and links, whose delimiters belong to the sentence that holds them.
-    wrappers: Vec<Stretch>,
-    open_wrappers: Vec<usize>,
+    /// Emphasis and links, whose delimiters belong to the sentence that holds them: where each ends, and its source.
+    wrappers: Vec<(usize, Range<usize>)>,
     joins: Vec<usize>,
 }
 
@@ -105,15 +104,8 @@ impl Line {
         self.joins.push(self.plain.len() + self.gap.len());
     }
 
-    pub fn open_wrapper(&mut self) {
-        self.open_wrappers.push(self.plain.len() + self.gap.len());
-    }
-
-    pub fn close_wrapper(&mut self, source: Range<usize>) {
-        if let Some(start) = self.open_wrappers.pop() {
-            let end = self.plain.len();
-            self.wrappers.push(Stretch { plain: start.min(end.saturating_sub(1))..end, source });
-        }
+    pub fn wrap(&mut self, source: Range<usize>) {
+        self.wrappers.push((self.plain.len(), source));
     }
 
     pub fn markers(&self) -> impl Iterator<Item = &Marker> {
@@ -145,10 +137,12 @@ impl Line {
                 widen(claim, &citation.source);
             }
         }
-        for wrapper in &self.wrappers {
-            let index = holder(wrapper.plain.end);
-            if let Some(claim) = claims.get_mut(index).filter(|_| holder(wrapper.plain.start + 1) == index) {
-                widen(claim, &wrapper.source);
+        for (end, source) in &self.wrappers {
+            let index = holder(*end);
+            let earlier = index.checked_sub(1).and_then(|index| claims.get(index));
+            let is_its_own = earlier.is_none_or(|earlier| earlier.range.end <= source.start);
+            if let Some(claim) = claims.get_mut(index).filter(|_| is_its_own) {
+                widen(claim, source);
             }
         }
         claims

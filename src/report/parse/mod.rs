@@ -120,9 +120,7 @@ impl Reader<'_> {
     }
 
     fn open(&mut self, tag: Tag) {
-        if matches!(tag, Tag::Strong | Tag::Emphasis | Tag::Link { .. } | Tag::Image { .. }) {
-            self.line.open_wrapper();
-        } else {
+        if !matches!(tag, Tag::Strong | Tag::Emphasis | Tag::Link { .. } | Tag::Image { .. }) {
             self.finish_line();
         }
         match tag {
@@ -146,7 +144,7 @@ impl Reader<'_> {
 
     fn close(&mut self, tag: TagEnd, range: Range<usize>) {
         match tag {
-            TagEnd::Strong | TagEnd::Emphasis | TagEnd::Link | TagEnd::Image => self.line.close_wrapper(range),
+            TagEnd::Strong | TagEnd::Emphasis | TagEnd::Link | TagEnd::Image => self.line.wrap(range),
             TagEnd::Heading(level) => {
                 let spans = take(&mut self.line).spans();
                 if !spans.is_empty() {

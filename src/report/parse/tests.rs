@@ -73,6 +73,7 @@ fn ranges_cover_markers_and_delimiters() {
         "| x | 1 [4] |",
     ];
     assert_eq!(sources(markdown), expected);
+    assert_eq!(sources("Tides rise. **[1] Seas** fall."), ["Tides rise. **[1]", "Seas** fall."]);
     assert_eq!(read(markdown)[4], ("A: x; B: 1".to_owned(), vec![4]));
 }
 
