@@ -65,7 +65,7 @@ pub fn Footnotes(card: Callback<usize, Vec<Element>>, children: Children) -> imp
     let pointed = move |event: ev::PointerEvent| match closest(&event, ".footnote-card") {
         Some(_) => drop(stop_timer()),
         None if event.pointer_type() == "touch" => {}
-        None => hover(Open::at(&event, false)),
+        None => hover(closest(&event, ".marker").and(Open::at(&event, false))),
     };
     let focused = move |event: ev::FocusEvent| {
         // A press also focuses, and a sheet that opened then would take the click.
@@ -132,7 +132,7 @@ pub fn Footnotes(card: Callback<usize, Vec<Element>>, children: Children) -> imp
                     <p class="eyebrow">{name} {move || verdict().map(|verdict| format!(" · {verdict}"))}</p>
                     <button class="quiet small" on:click=move |_| close()>"Close"</button>
                 </div>
-                <div class="note" node_ref=contents />
+                <div class="footnote-text" node_ref=contents />
             </div>
         </div>
     }
