@@ -96,13 +96,13 @@ fn island<'a>(before: &str, rest: &'a str, is_last: bool) -> Option<(Island, &'a
         '&' => Some((Island::Joiner, rest.strip_prefix(JOINER)?)),
         '[' | '【' | '［' | '(' | '\\' | '$' => marker::read(rest)
             .map(|(marker, after)| (Island::Marker(marker), after))
-            .or_else(|| formula(before, rest))
+            .or_else(|| formula(before, rest, is_last))
             .or_else(|| (is_last && marker::is_unfinished(rest)).then_some((Island::Blank, ""))),
         _ => None,
     }
 }
 
-fn formula<'a>(before: &str, rest: &'a str) -> Option<(Island, &'a str)> {
+fn formula<'a>(before: &str, rest: &'a str, is_last: bool) -> Option<(Island, &'a str)> {
     let delimiters = [("$$", "$$", true), ("\\[", "\\]", true), ("\\(", "\\)", false), ("$", "$", false)];
     let (opener, closer, display) = delimiters.into_iter().find(|(opener, ..)| rest.starts_with(opener))?;
     let body = rest.strip_prefix(opener)?;
@@ -116,6 +116,7 @@ fn formula<'a>(before: &str, rest: &'a str) -> Option<(Island, &'a str)> {
     }
     let line_edge = |c: Option<char>| c.is_none_or(|c| c == '\n' || c == '\r');
     let alone = display
+        && (is_last || after.contains(['\n', '\r']))
         && line_edge(before.trim_end_matches([' ', '\t']).chars().next_back())
         && line_edge(after.trim_start_matches([' ', '\t']).chars().next());
     Some((Island::Formula { tex: tex.trim().into(), alone }, after))

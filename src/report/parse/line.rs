@@ -48,6 +48,8 @@ struct Citation {
 
 #[derive(Default)]
 pub struct Line {
+    /// Where the formula before it ended, if one cut a paragraph in two.
+    floor: usize,
     plain: String,
     runs: Vec<(Stretch, Style)>,
     /// White space waits here, because a marker takes the space before it away.
@@ -60,6 +62,10 @@ pub struct Line {
 }
 
 impl Line {
+    pub fn after(floor: usize) -> Self {
+        Self { floor, ..Self::default() }
+    }
+
     pub fn push(&mut self, text: &str, source: Range<usize>, style: Style) {
         let core = text.trim();
         let (leading, rest) = text.split_at(text.len() - text.trim_start().len());
@@ -140,7 +146,7 @@ impl Line {
         for (end, source) in &self.wrappers {
             let index = holder(*end);
             let earlier = index.checked_sub(1).and_then(|index| claims.get(index));
-            let is_its_own = earlier.is_none_or(|earlier| earlier.range.end <= source.start);
+            let is_its_own = earlier.map_or(self.floor, |earlier| earlier.range.end) <= source.start;
             if let Some(claim) = claims.get_mut(index).filter(|_| is_its_own) {
                 widen(claim, source);
             }

@@ -100,6 +100,7 @@ impl Reader<'_> {
                 Island::Formula { tex, alone: true } if self.in_paragraph => {
                     self.finish_line();
                     self.blocks.push(Block::Formula(tex.clone()));
+                    self.line = Line::after(place.end);
                 }
                 Island::Formula { tex, .. } => self.line.push(tex, place.clone(), Style::Formula),
             }
