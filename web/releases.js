@@ -2,19 +2,22 @@
 
 const stamped = document.querySelector("meta[name=release]")?.getAttribute("content");
 
-/** Whether a waiting release has taken over, in which case the page must load again. */
+/** How long the page holds back for a new release, before it opens the old one meanwhile. */
+const PATIENCE = 3000;
+/** Chromium can stall a switch that is asked for while the page is still loading its icon and manifest. */
+const SETTLING = 500;
+
+/** Lets a waiting release take over if this tab is alone. The page then reloads, however late that happens. */
 export async function switchRelease() {
   const waiting = (await registration("getRegistration"))?.waiting;
-  if (!waiting) return false;
-  const switched = new Promise((resolve) => {
-    navigator.serviceWorker.addEventListener("controllerchange", () => resolve(true));
-    // The old release is better than a page that never opens.
-    setTimeout(resolve, 3000, false);
-  });
+  if (!waiting) return;
+  navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
   const { port1, port2 } = new MessageChannel();
-  const alone = new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
-  waiting.postMessage(null, [port2]);
-  return Promise.race([switched, alone.then((yes) => yes && switched)]);
+  setTimeout(() => waiting.postMessage(null, [port2]), SETTLING);
+  await new Promise((resolve) => {
+    port1.onmessage = ({ data: alone }) => alone || resolve(undefined);
+    setTimeout(resolve, PATIENCE);
+  });
 }
 
 /** Installs this release for offline use, and raises `release-waiting` on the window when a newer one is ready. */

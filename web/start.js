@@ -8,8 +8,9 @@ async function start() {
 }
 
 try {
-  if (await switchRelease()) location.reload();
-  else await start().then(watchReleases);
+  await switchRelease();
+  await start();
+  await watchReleases();
 } catch (error) {
   document
     .getElementById("loading")
