@@ -11,7 +11,7 @@ use crate::ui::{
 };
 
 const DEPTHS: [(Depth, &str, &str); 3] = [
-    (Depth::Quick, "Quick", "One search, and a few paragraphs."),
+    (Depth::Quick, "Quick", "One researcher, and a few paragraphs."),
     (Depth::Standard, "Standard", "Several researchers, and about 500 words."),
     (Depth::Deep, "Deep", "Rounds of reading, a critic, and about 1,500 words."),
 ];

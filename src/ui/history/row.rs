@@ -107,7 +107,7 @@ fn Rename(title: String, renamed: Callback<Option<String>>) -> impl IntoView {
     };
     view! {
         <div class="rename">
-            <input node_ref=input aria-label="Name" dir="auto" prop:value=title on:keydown=pressed />
+            <input node_ref=input aria-label="Name" dir="auto" value=title on:keydown=pressed />
             <button on:click=move |_| finish()>"Done"</button>
         </div>
     }
