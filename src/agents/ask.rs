@@ -171,7 +171,8 @@ impl Call<'_> {
         for _ in 0..SHORTENINGS {
             let user = (ask.prompt)(Prompt::new(room)).finish() + self.correction;
             room = room.min(estimate_tokens(&user)) / 2;
-            let name = fingerprint([model.id.as_str(), &user]);
+            // After Resume it is worth a new try: the person may have enlarged a local model's context.
+            let name = fingerprint([model.id.as_str(), &user, &task.resumptions().to_string()]);
             if task.emitted(&name).is_some() {
                 continue;
             }

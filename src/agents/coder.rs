@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
     Halt, Node, Note, NoteAuthor, Pause, Program, Route, State, Task, Update,
@@ -35,14 +35,15 @@ struct Reply {
 struct Input {
     name: String,
     origin: Origin,
-    rows: Value,
+    /// Each as a JSON object.
+    rows: Vec<String>,
     /// Columns whose reading is uncertain, and rows left out.
     doubts: String,
 }
 
 impl Input {
     fn summary(&self) -> String {
-        format!("{} ({} rows)", self.name, self.rows.as_array().map_or(0, Vec::len))
+        format!("{} ({} rows)", self.name, self.rows.len())
     }
 }
 
@@ -67,8 +68,7 @@ async fn draft_code(task: &Task) -> Result<Option<Reply>, Halt> {
     let tables = tables(task).await?;
     let prompt = |prompt: Prompt| {
         let previews = tables.iter().enumerate().map(|(index, table)| {
-            let first: Vec<String> =
-                table.rows.as_array().into_iter().flatten().take(3).map(Value::to_string).collect();
+            let first: Vec<&str> = table.rows.iter().take(3).map(String::as_str).collect();
             format!(
                 "inputs.tables[{index}] is {}, starting {} {}",
                 table.summary(),
@@ -112,9 +112,20 @@ async fn tables(task: &Task) -> Result<Vec<Input>, Halt> {
         let indexes: BTreeSet<usize> = rows.filter_map(|sentence| table_of(sentence.kind)).collect();
         for table in indexes.into_iter().filter_map(|index| document.tables.get(index)) {
             let name = format!("{} {}", document.origin.title, table.caption).trim().to_owned();
-            let typed = typed_rows(table, &document.origin, &|| task.context().ports.clock.breathe()).await;
-            let (rows, doubts) = (typed.iter().collect(), typed.doubts.join(" "));
-            inputs.push(Input { name, origin: document.origin.clone(), rows, doubts });
+            let mut input = Input { name, origin: document.origin.clone(), rows: Vec::new(), doubts: String::new() };
+            if table.rows.len().saturating_mul(table.headers.len()) > limits::CELLS_FOR_CODE {
+                input.doubts =
+                    format!("It has over {} cells, too many to calculate on: use none of it.", limits::CELLS_FOR_CODE);
+            } else {
+                let clock = &task.context().ports.clock;
+                let typed = typed_rows(table, &document.origin, &|| clock.breathe()).await;
+                for row in typed.iter() {
+                    input.rows.push(row.to_string());
+                    clock.breathe().await;
+                }
+                input.doubts = typed.doubts.join(" ");
+            }
+            inputs.push(input);
         }
     }
     Ok(inputs)
@@ -126,8 +137,12 @@ pub async fn execute(task: Task) -> Route {
     let Some(program) = state.programs.last() else { return Ok(Some(Node::Supervisor)) };
     let tables = tables(&task).await?;
     let notes: BTreeMap<u32, String> = state.kept_notes().map(|(number, note)| (number, source_text(note))).collect();
-    let rows: Vec<Value> = tables.iter().map(|table| json!({ "name": table.name, "rows": table.rows })).collect();
-    let inputs = json!({ "notes": notes, "tables": rows }).to_string();
+    let table = |table: &Input| format!(r#"{{"name":{},"rows":[{}]}}"#, json!(table.name), table.rows.join(","));
+    let inputs = format!(
+        r#"{{"notes":{},"tables":[{}]}}"#,
+        json!(notes),
+        tables.iter().map(table).collect::<Vec<_>>().join(",")
+    );
     let running = async { task.context().ports.sandbox.run(&program.code, &inputs).await.map(shorten) };
     let execution = task.call("output", running).await.map_err(|cause| Halt::pause(Pause::Sandbox(cause)))?;
     let result = match &execution {

@@ -1,6 +1,6 @@
 //! Ties a note to source sentences. A model only points; the quotes are looked up here.
 
-use crate::evidence::{Quote, best_matches, guess_language};
+use crate::evidence::{Quote, best_matches, guess_language, opens_with_pronoun};
 
 /// The share of a note's words that its sentences must hold when the model pointed at them.
 const POINTED: f32 = 0.35;
@@ -61,7 +61,7 @@ pub fn quotes(indexes: &[usize], shown: &[Shown]) -> Vec<Quote> {
     let mut chosen = std::collections::BTreeMap::new();
     for quote in indexes.iter().filter_map(|index| shown.get(*index)).map(|shown| &shown.quote) {
         let is_before = |other: &&Quote| other.source == quote.source && other.number + 1 == quote.number;
-        let before = shown.iter().map(|shown| &shown.quote).find(is_before).filter(|_| quote.text.starts_with("It "));
+        let before = shown.iter().map(|shown| &shown.quote).find(is_before).filter(|_| opens_with_pronoun(&quote.text));
         chosen.extend(before.into_iter().chain([quote]).map(|quote| ((&quote.source, quote.number), quote)));
     }
     chosen.into_values().cloned().collect()

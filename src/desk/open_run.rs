@@ -197,7 +197,15 @@ impl OpenRun {
             }
             return Ok(());
         }
-        let lock = self.lock(force).await.ok_or(IN_ANOTHER_TAB)?;
+        let mut lock = self.lock(force).await;
+        // A tab that is only looking in, or tidying, lets go within a moment.
+        for _ in 0..10 {
+            if lock.is_none() {
+                self.ports().clock.sleep(30).await;
+                lock = self.lock(force).await;
+            }
+        }
+        let lock = lock.ok_or(IN_ANOTHER_TAB)?;
         self.0.run.catch_up().await.map_err(|error| error.to_string())?;
         match change(&self.0.run)? {
             Then::Drive => self.drive(lock),

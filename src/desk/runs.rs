@@ -12,7 +12,7 @@ use futures::{
     future::select,
 };
 
-use super::{OpenRun, history::ACTIVE, open_run::Inner};
+use super::{OpenRun, Status, history::ACTIVE, open_run::Inner};
 use crate::{
     agents::{Job, Options, Research, Services, Update, limits},
     graph::{Journal, LoadError, Run},
@@ -136,6 +136,10 @@ impl Desk {
         }
         for run in runs {
             run.attend().await;
+            // The page may have gone between a run's last entry and its line in the history.
+            if !matches!(run.status(), Status::Working | Status::Elsewhere) && !run.is_driving() {
+                self.index(&run).await;
+            }
         }
         self.empty_trash().await;
     }

@@ -51,6 +51,11 @@ impl<F: Flow> Task<F> {
         self.run.logged_state()
     }
 
+    /// Times that the person has resumed the run, each perhaps after mending something outside it.
+    pub fn resumptions(&self) -> usize {
+        self.run.log().entries().iter().filter(|entry| matches!(entry.2, Record::Resumed)).count()
+    }
+
     pub fn child(&self, key: impl Display) -> Self {
         Self { path: self.path.join(key), ..self.clone() }
     }

@@ -180,6 +180,17 @@ fn material_is_shortened_to_fit_and_no_oversized_prompt_is_sent_twice() {
 }
 
 #[test]
+fn a_prompt_that_was_too_long_is_tried_again_after_resume() {
+    let lab = Lab::new(1);
+    lab.interfere(|_| refusal(400, "This model's maximum context length is 100 tokens"));
+    let tab = lab.tab();
+    let run = tab.ask(ONE_FACT);
+    assert_eq!((model_fault(&run.status()), lab.calls("plan").len()), (ModelFault::ContextOverflow, 1));
+    lab.interfere(|_| None);
+    assert_eq!(tab.resume(&run), Status::Waiting);
+}
+
+#[test]
 fn with_nothing_found_there_is_no_report_and_the_person_is_asked_what_to_try() {
     let lab = Lab::new(1);
     lab.interfere(|call| match call.kind() {

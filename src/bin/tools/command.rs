@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use crate::{alterations, claims, retrieval, scaling};
+use footnote::native::block_on;
+
+use crate::{alterations, answers, claims, judge, retrieval, scaling};
 
 #[derive(Parser)]
 #[command(about = "Runs Footnote's own code on files.")]
@@ -28,7 +30,17 @@ enum Eval {
     Claims {
         /// JSON Lines of claim, evidence and label.
         file: PathBuf,
+        /// Score a real model as the judge. A key, if the endpoint needs one, goes in FOOTNOTE_KEY.
+        #[arg(long, requires = "model")]
+        endpoint: Option<String>,
+        #[arg(long, requires = "endpoint")]
+        model: Option<String>,
+        /// Ask the model about only this many claims, from the first.
+        #[arg(long, requires = "model")]
+        limit: Option<usize>,
     },
+    /// How many whole questions a real model answers rightly, and at what cost.
+    Answers(answers::Arguments),
     /// How many altered figures and dates are caught in supported claims.
     Alterations {
         /// JSON Lines of claim, evidence and label.
@@ -44,7 +56,9 @@ enum Eval {
 pub fn run() -> Result<(), String> {
     match Command::parse() {
         Command::Eval(Eval::Retrieval { file, pool }) => retrieval::run(&file, pool),
-        Command::Eval(Eval::Claims { file }) => claims::run(&file),
+        Command::Eval(Eval::Claims { file, endpoint: Some(endpoint), model: Some(model), limit }) => block_on(judge::run(&file, &endpoint, &model, limit)),
+        Command::Eval(Eval::Claims { file, .. }) => claims::run(&file),
+        Command::Eval(Eval::Answers(arguments)) => block_on(answers::run(arguments)),
         Command::Eval(Eval::Alterations { file }) => alterations::run(&file),
         Command::Eval(Eval::Scaling { file }) => scaling::run(&file),
     }

@@ -3,11 +3,17 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod alterations;
 #[cfg(not(target_arch = "wasm32"))]
+mod answers;
+#[cfg(not(target_arch = "wasm32"))]
 mod claims;
 #[cfg(not(target_arch = "wasm32"))]
 mod command;
 #[cfg(not(target_arch = "wasm32"))]
 mod input;
+#[cfg(not(target_arch = "wasm32"))]
+mod judge;
+#[cfg(not(target_arch = "wasm32"))]
+mod provider;
 #[cfg(not(target_arch = "wasm32"))]
 mod retrieval;
 #[cfg(not(target_arch = "wasm32"))]

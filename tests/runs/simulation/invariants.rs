@@ -86,6 +86,10 @@ impl Record {
         }
     }
 
+    pub fn last_seen(&self) -> String {
+        format!("{:?}", self.seen.borrow().pauses.last().map(|(status, _)| status))
+    }
+
     pub fn left(&self) {
         for (key, line) in self.lab.world.storage.durable.entries("run/") {
             self.seen.borrow_mut().stored.entry(key).or_insert(line.to_string());

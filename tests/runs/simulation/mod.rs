@@ -134,7 +134,7 @@ fn simulate(seed: u64) -> Rc<Record> {
         }
         record.left();
     }
-    panic!("seed {seed}: the run never finished");
+    panic!("seed {seed}: the run never finished; it was last {}", record.last_seen());
 }
 
 #[test]
