@@ -25,13 +25,13 @@ x_test() {
     native)
       need_node
       need_rust
-      in_root cargo test --locked "${@:2}"
+      in_root cargo test --locked --profile native "${@:2}"
       ;;
     browser)
       need_chromium
       have openssl || apt_install openssl
       x_build
-      build_stand_ins dev
+      build_stand_ins native
       in_root npx playwright test --config tests/browser "${@:2}"
       ;;
     *) fail "the parts of the tests are lints, native and browser." ;;

@@ -110,7 +110,7 @@ impl<'a> Ask<'a> {
         let (Some(client), Some(models)) = (&task.context().services.client, &state.options.models) else {
             return Err(None);
         };
-        if state.wrapping_up && !self.agent.is_final_work() {
+        if state.rejected || (state.wrapping_up && !self.agent.is_final_work()) {
             return Err(None);
         }
         let temperature = if self.agent == Node::Writer { state.options.temperature } else { 0.0 };

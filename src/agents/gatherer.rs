@@ -49,6 +49,10 @@ async fn gather(task: &Task, thread: &Thread) -> Result<Gathering, Halt> {
         None if thread.question.sources.is_empty() => state.options.sources.clone(),
         None => thread.question.sources.clone(),
     };
+    // The person ended the run at another branch's gate.
+    if task.latest().rejected {
+        return Ok(Gathering::default());
+    }
     let leaves = thread.question.lead.page.is_none() && kinds.iter().any(|kind| is_outside(*kind));
     let public = if leaves { public_terms(task, thread, &terms)? } else { terms.clone() };
     task.emit("search", Update::Searching(task.branch_index(), terms.clone()));

@@ -286,13 +286,13 @@ pub fn plain_sub_question(state: &State, ask: &str) -> SubQuestion {
     }
 }
 
-/// For a pasted text, each thread takes a few neighbouring claims, one to a line.
+/// For a pasted text, each claim gets a thread; past the limit of threads, neighbours share one, a line each.
 async fn plan_checks(task: &Task) -> Result<(), Halt> {
     let state = task.state();
     let blocks = report::parse(&state.question);
     let claims: Vec<_> = report::claims(&blocks).into_iter().filter(|claim| states_fact(&claim.text)).collect();
     let lines = |group: &[&report::Claim]| group.iter().map(|claim| clipped(&claim.text, usize::MAX) + "\n").collect();
-    let groups: Vec<String> = claims.chunks(claims.len().div_ceil(limits::THREADS).max(2)).map(lines).collect();
+    let groups: Vec<String> = claims.chunks(claims.len().div_ceil(limits::THREADS).max(1)).map(lines).collect();
     let mut thread = state.threads.len();
     for (batch, groups) in groups.chunks(12).enumerate() {
         let searches = gatherer::suggest_searches(&task.child(batch), Node::Planner, groups, &|prompt| prompt).await?;

@@ -70,7 +70,7 @@ fn the_source_or_another_column_settles_the_rest() {
     let wiki = |language: &str| Origin { language: language.to_owned(), ..Origin::default() };
     assert_eq!(column(&["83,879"], &wiki("en")).1, json!([83879]));
     assert_eq!(column(&["83,879"], &wiki("de")).1, json!([83.879]));
-    assert_eq!(column(&["3.142"], &file("a.xlsx")).1, json!([3.142]));
+    assert_eq!(column(&["3.252"], &file("a.xlsx")).1, json!([3.252]));
     assert_eq!(column(&["3,142"], &file("a.xlsx")).1, json!(["3,142"]));
     let row = ["83,879", "8.9", "45000"].map(String::from).to_vec();
     let (rows, doubts) = typed(&table(&["A", "A", "Due date"], [row].into_iter()), &file("a.csv"));

@@ -268,6 +268,15 @@ fn private_words_wait_for_the_person_and_each_answer_reaches_its_own_branch() {
 }
 
 #[test]
+fn rejecting_at_one_search_gate_ends_the_whole_run() {
+    let lab = leaky_lab();
+    let tab = lab.tab();
+    let run = tab.start(brief(TIDES, Options { sources: vec![SourceKind::Wiki, SourceKind::Documents], ..options() }));
+    let requests = lab.world.network.count();
+    assert_eq!((tab.answer(&run, Answer::Reject), lab.world.network.count()), (Status::Rejected, requests));
+}
+
+#[test]
 fn a_hands_off_run_leaves_private_words_out_of_its_searches() {
     let lab = leaky_lab();
     let sources = vec![SourceKind::Wiki, SourceKind::Documents];

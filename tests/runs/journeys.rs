@@ -269,6 +269,6 @@ fn a_pasted_text_is_marked_and_never_rewritten() {
     let run = tab.start(Brief { job: Job::CheckText, ..brief(text, options()) });
     let verdicts: Vec<Verdict> = claims(&tab.finish(&run).blocks).iter().map(|claim| claim.check.verdict).collect();
     assert_eq!(verdicts[..2], [Verdict::Supported, Verdict::Doubtful]);
-    assert!(verdicts[2].needs_a_look() && verdicts[3] == Verdict::NotFound, "{verdicts:?}");
+    assert!(verdicts[2] == Verdict::Contradicted && verdicts[3] == Verdict::NotFound, "{verdicts:?}");
     assert_eq!(run.state().report_draft().unwrap().markdown(), text);
 }

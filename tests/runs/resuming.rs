@@ -82,7 +82,11 @@ fn killed_after_any_write(question: &str, options: Options, stride: usize) {
             run.status()
         );
         tab.run(tab.desk.wake());
-        assert_eq!(tab.run(tab.desk.history())[0].phase, footnote::desk::Phase::Finished, "killed after write {writes}");
+        assert_eq!(
+            tab.run(tab.desk.history())[0].phase,
+            footnote::desk::Phase::Finished,
+            "killed after write {writes}"
+        );
         assert_eq!(lab.calls("any").len() - before, calls - replies, "killed after write {writes}");
     }
 }

@@ -57,8 +57,10 @@ fn the_estimate_follows_depth_and_each_jobs_price() {
 #[test]
 fn a_fetched_list_is_kept_for_its_endpoint_and_can_be_searched() {
     let world = World::new(1);
-    let model = |id, name, price| json!({ "id": id, "name": name, "pricing": { "prompt": price, "completion": price } });
-    let list = json!({ "data": [model("a/large", "Big Thinker", "0.00001"), model("a/small:free", "Small Thinker", "0")] });
+    let model =
+        |id, name, price| json!({ "id": id, "name": name, "pricing": { "prompt": price, "completion": price } });
+    let list =
+        json!({ "data": [model("a/large", "Big Thinker", "0.00001"), model("a/small:free", "Small Thinker", "0")] });
     world.network.serve(move |_| HttpReply::json(200, &list));
     let (ports, endpoint) = (world.ports(), Endpoint::parse("one.example").unwrap());
     world.run(Catalog::fetch(&ports, &Client::new(ports.clone(), endpoint.clone(), None, 1))).unwrap();

@@ -48,13 +48,20 @@ enum Mark {
 
 pub async fn run(arguments: Arguments) -> Result<(), String> {
     let text = read_text(&arguments.file)?;
-    let rows: Result<Vec<Row>, _> = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes()).deserialize().collect();
-    let rows = rows.map_err(|error| format!("{} should be CSV with the columns question and true_answer: {error}", arguments.file.display()))?;
+    let rows: Result<Vec<Row>, _> =
+        csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes()).deserialize().collect();
+    let rows = rows.map_err(|error| {
+        format!("{} should be CSV with the columns question and true_answer: {error}", arguments.file.display())
+    })?;
     let ports = native::ports();
     let (client, main) = connect(&ports, &arguments.endpoint, &arguments.model).await?;
     let wiki: Rc<dyn Source> = Rc::new(Wiki::new(ports.clone(), PageCache::new(ports.clone()), &arguments.wiki)?);
-    let team = Rc::new(Team::new(ports.clone(), Services { client: Some(client), sources: [(SourceKind::Wiki, wiki)].into() }));
-    let options = Options { models: Some(Models { main, ..Models::default() }), gates: Gates::HANDS_OFF, ..Options::default() };
+    let team = Rc::new(Team::new(
+        ports.clone(),
+        Services { client: Some(client), sources: [(SourceKind::Wiki, wiki)].into() },
+    ));
+    let options =
+        Options { models: Some(Models { main, ..Models::default() }), gates: Gates::HANDS_OFF, ..Options::default() };
 
     let mut marks = Vec::new();
     let (mut supported, mut sentences, mut calls, mut tokens, mut cost) = (0, 0, 0, 0, 0.0);
@@ -63,7 +70,12 @@ pub async fn run(arguments: Arguments) -> Result<(), String> {
         let state = research(&ports, &team, &options, number, &row.question).await?;
         let report = state.report_version().and_then(|version| state.report(version));
         let mark = mark(report.as_ref(), &row.true_answer);
-        println!("{number}. {mark:?}: {} ({})\n   {}", row.question, row.true_answer, report.as_ref().map(opening).unwrap_or_default());
+        println!(
+            "{number}. {mark:?}: {} ({})\n   {}",
+            row.question,
+            row.true_answer,
+            report.as_ref().map(opening).unwrap_or_default()
+        );
         marks.push(mark);
         if let Some(tally) = report.map(|report| report.tally()) {
             supported += tally.supported + tally.inferred;
@@ -72,12 +84,21 @@ pub async fn run(arguments: Arguments) -> Result<(), String> {
         let spent = state.ledger.spent();
         (calls, tokens, cost) = (calls + state.ledger.requests, tokens + spent.tokens(), cost + spent.dollars());
     }
-    let [right, wrong, declined] = [Mark::Right, Mark::Wrong, Mark::Declined].map(|wanted| marks.iter().filter(|mark| **mark == wanted).count());
-    println!("right={right} wrong={wrong} declined={declined} supported={supported}/{sentences} calls={calls} tokens={tokens} cost={cost:.4}");
+    let [right, wrong, declined] =
+        [Mark::Right, Mark::Wrong, Mark::Declined].map(|wanted| marks.iter().filter(|mark| **mark == wanted).count());
+    println!(
+        "right={right} wrong={wrong} declined={declined} supported={supported}/{sentences} calls={calls} tokens={tokens} cost={cost:.4}"
+    );
     Ok(())
 }
 
-async fn research(ports: &Ports, team: &Rc<Team>, options: &Options, number: usize, question: &str) -> Result<Rc<State>, String> {
+async fn research(
+    ports: &Ports,
+    team: &Rc<Team>,
+    options: &Options,
+    number: usize,
+    question: &str,
+) -> Result<Rc<State>, String> {
     let run = Run::<Research>::create(ports, &number.to_string());
     run.input(Update::Configured(Box::new(options.clone())));
     run.input(Update::Started(Job::Research, question.to_owned()));

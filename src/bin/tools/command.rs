@@ -56,7 +56,9 @@ enum Eval {
 pub fn run() -> Result<(), String> {
     match Command::parse() {
         Command::Eval(Eval::Retrieval { file, pool }) => retrieval::run(&file, pool),
-        Command::Eval(Eval::Claims { file, endpoint: Some(endpoint), model: Some(model), limit }) => block_on(judge::run(&file, &endpoint, &model, limit)),
+        Command::Eval(Eval::Claims { file, endpoint: Some(endpoint), model: Some(model), limit }) => {
+            block_on(judge::run(&file, &endpoint, &model, limit))
+        }
         Command::Eval(Eval::Claims { file, .. }) => claims::run(&file),
         Command::Eval(Eval::Answers(arguments)) => block_on(answers::run(arguments)),
         Command::Eval(Eval::Alterations { file }) => alterations::run(&file),
