@@ -20,3 +20,4 @@ mod resuming;
 mod runtime;
 mod simulation;
 mod spending;
+mod stored;
