@@ -8,7 +8,7 @@ use super::{Desk, OpenRun, Status, runs::lock_name};
 use crate::{
     agents::{Job, Research, State},
     evidence::best_matches,
-    graph::{Journal, Log},
+    graph::{Journal, Log, Saving},
     ports::{Millis, Write},
 };
 
@@ -101,6 +101,10 @@ fn searchable_text(state: &State) -> String {
 
 impl Desk {
     pub(super) async fn index(&self, run: &OpenRun) {
+        // The history must not promise more than storage holds.
+        if matches!(run.saving(), Saving::Unsaved(_)) {
+            return;
+        }
         let (id, status) = (run.id(), Status::of(&run.log()));
         let active = format!("{ACTIVE}{id}");
         let batch = vec![

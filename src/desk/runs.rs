@@ -103,7 +103,14 @@ impl Desk {
     pub(super) async fn load(&self, id: &str) -> Result<OpenRun, LoadError> {
         match self.already_open(id) {
             Some(run) => Ok(run),
-            None if is_id(id) => Ok(self.adopt(Run::load(&self.0.ports, id).await?)),
+            None if is_id(id) => {
+                let run = Run::<Research>::load(&self.0.ports, id).await?;
+                // Storage filled up between the log's first line and its question.
+                if run.state().question.is_empty() {
+                    return Err(LoadError::Damaged(run.log().entries().len() + 1));
+                }
+                Ok(self.adopt(run))
+            }
             None => Err(LoadError::Missing),
         }
     }

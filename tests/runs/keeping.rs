@@ -90,6 +90,14 @@ fn a_damaged_or_newer_record_is_kept_and_exported_and_the_others_open() {
 }
 
 #[test]
+fn a_log_that_ends_before_its_question_is_not_run() {
+    let lab = Lab::new(1);
+    put(&lab, "run/cut/0".to_owned(), r#"{"format":1}"#);
+    let tab = lab.tab();
+    assert_eq!(tab.run(tab.desk.open("cut")).err(), Some(LoadError::Damaged(1)));
+}
+
+#[test]
 fn the_history_is_searched_renamed_pinned_and_deleted_with_undo() {
     let lab = Lab::new(1);
     let tab = lab.tab();

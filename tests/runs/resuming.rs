@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use footnote::{
     agents::{Answer, Gates, Ledger, Options, Research, State, Update},
-    desk::{OpenRun, Status},
+    desk::{OpenRun, Phase, Status},
     graph::{Log, Record},
 };
 
@@ -12,7 +12,7 @@ use crate::lab::*;
 
 /// Carries the one run in storage to its end, or starts it if none was stored.
 pub async fn carry_on(tab: &Tab, question: &str, options: &Options) -> OpenRun {
-    let stored = match tab.desk.history().await.iter().find(|summary| !summary.title.is_empty()) {
+    let stored = match tab.desk.history().await.iter().find(|summary| summary.phase != Phase::Unreadable) {
         Some(summary) => tab.desk.open(&summary.id).await.ok(),
         None => None,
     };
@@ -82,11 +82,7 @@ fn killed_after_any_write(question: &str, options: Options, stride: usize) {
             run.status()
         );
         tab.run(tab.desk.wake());
-        assert_eq!(
-            tab.run(tab.desk.history())[0].phase,
-            footnote::desk::Phase::Finished,
-            "killed after write {writes}"
-        );
+        assert_eq!(tab.run(tab.desk.history())[0].phase, Phase::Finished, "killed after write {writes}");
         assert_eq!(lab.calls("any").len() - before, calls - replies, "killed after write {writes}");
     }
 }
@@ -173,7 +169,7 @@ fn a_run_goes_on_at_start_up_even_if_the_browser_lost_local_storage() {
     let tab = lab.tab();
     tab.run(tab.desk.wake());
     tab.wait(20_000);
-    assert_eq!((tab.run(tab.desk.history())[0].phase, lab.calls("plan").len()), (footnote::desk::Phase::Waiting, 1));
+    assert_eq!((tab.run(tab.desk.history())[0].phase, lab.calls("plan").len()), (Phase::Waiting, 1));
     assert_eq!(tab.open(&id).state().threads.len(), 3);
 }
 

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use fastrand::Rng;
 use footnote::{
     agents::{Again, Answer, Caps, Depth, Gate, Gates, Job, Models, NoteChanges, Options, Pause},
-    desk::{Brief, OpenRun, Status},
+    desk::{Brief, OpenRun, Phase, Status},
     evidence::SourceKind,
     graph::Saving,
 };
@@ -80,7 +80,7 @@ fn random_answer(random: &mut Rng, run: &OpenRun, gate: &Gate, is_calm: bool) ->
 
 /// One visit to the page: opens the run, and does the next thing that it asks for.
 async fn visit(tab: &Tab, brief: &Brief, record: &Record, random: &mut Rng, is_calm: bool) -> Option<OpenRun> {
-    let stored = tab.desk.history().await.into_iter().find(|summary| !summary.title.is_empty());
+    let stored = tab.desk.history().await.into_iter().find(|summary| summary.phase != Phase::Unreadable);
     let run = match stored {
         Some(summary) => tab.desk.open(&summary.id).await.unwrap(),
         None => tab.desk.start(brief.clone()).await.unwrap(),
