@@ -114,7 +114,10 @@ impl Flow for Research {
     };
 
     fn reduce(state: &mut State, update: &Update) {
-        state.apply(update.clone());
+        // A trace is large, and changes nothing.
+        if !matches!(update, Update::Traced(_)) {
+            state.apply(update.clone());
+        }
     }
 
     fn run(node: Node, task: Task) -> Pending<'static, Route> {

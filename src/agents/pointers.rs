@@ -1,6 +1,10 @@
 //! Ties a note to source sentences. A model only points; the quotes are looked up here.
 
-use crate::evidence::{Quote, best_matches, guess_language, opens_with_pronoun};
+use super::prompt::clipped;
+use crate::{
+    evidence::{Quote, best_matches, guess_language, opens_with_pronoun},
+    report,
+};
 
 /// The share of a note's words that its sentences must hold when the model pointed at them.
 const POINTED: f32 = 0.35;
@@ -33,13 +37,21 @@ pub fn closest(text: &str, shown: &[Shown], least: f32) -> Vec<(usize, f32)> {
     ranked
 }
 
+/// A note's words, and the numbers in its markers.
+pub fn split(note: &str) -> (String, Vec<u32>) {
+    let blocks = report::parse(&clipped(note, 600));
+    let claims = report::claims(&blocks);
+    let words: Vec<&str> = claims.iter().map(|claim| claim.text.as_str()).collect();
+    (words.join(" "), claims.iter().flat_map(|claim| claim.notes.clone()).collect())
+}
+
 /// The sentences that carry a note: those pointed at (from 1) if they do, else the ranker's. May be none.
-pub fn locate(text: &str, pointed: &[i64], shown: &[Shown]) -> Vec<Quote> {
+pub fn locate(text: &str, pointed: &[u32], shown: &[Shown]) -> Vec<Quote> {
     let holds = |indexes: &[usize]| {
         let wordings = indexes.iter().filter_map(|index| shown.get(*index)).map(Shown::wording);
         overlap(text, &wordings.collect::<Vec<_>>().join(" "))
     };
-    let index_of = |number: &i64| usize::try_from(*number).ok()?.checked_sub(1).filter(|index| *index < shown.len());
+    let index_of = |number: &u32| (*number as usize).checked_sub(1).filter(|index| *index < shown.len());
     let pointed: Vec<usize> = pointed.iter().filter_map(index_of).collect();
     let best: Vec<usize> = closest(text, shown, 0.2).into_iter().take(2).map(|(index, _)| index).collect();
     let (first, both) = (best.get(..1).unwrap_or_default(), best.as_slice());

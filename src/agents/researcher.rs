@@ -21,17 +21,11 @@ const MOST_NOTES: usize = 12;
 
 #[derive(Default, Deserialize, JsonSchema)]
 struct Reply {
-    notes: Vec<Pointer>,
+    /// Each ends with its sentences' numbers, which takes a fifth less output than an object would.
+    notes: Vec<String>,
     #[serde(default)]
     answer: String,
     gap: Option<Gap>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct Pointer {
-    text: String,
-    #[serde(default)]
-    from: Vec<i64>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -102,9 +96,9 @@ async fn consult(task: &Task, thread: &Thread, shown: &[Shown]) -> Result<Option
 
 fn interpret(state: &State, index: usize, thread: &Thread, reply: Reply, shown: &[Shown]) -> Findings {
     let mut notes: Vec<Note> = Vec::new();
-    for pointer in reply.notes.iter().take(MOST_NOTES) {
-        let text = clipped(&pointer.text, 600);
-        let quotes = pointers::locate(&text, &pointer.from, shown);
+    for note in reply.notes.iter().take(MOST_NOTES) {
+        let (text, pointed) = pointers::split(note);
+        let quotes = pointers::locate(&text, &pointed, shown);
         let known = state.notes.iter().filter(|note| note.thread == Some(index)).chain(&notes);
         if !quotes.is_empty() && !known.into_iter().any(|note| note.text == text) {
             let cites = |passage: &&crate::evidence::Passage| passage.quotes().any(|quote| quotes.contains(&quote));

@@ -19,6 +19,7 @@ use crate::{
 };
 
 const UNMET: &str = "Unmet:";
+const CROWDED_BATCH: usize = 16;
 
 pub async fn run(task: Task) -> Route {
     let state = task.state();
@@ -126,6 +127,8 @@ async fn write_part(
 ) -> Result<Option<(String, Vec<String>)>, Halt> {
     let task = task.child("part").child(index);
     let (shown, logged) = (task.child("shown"), RefCell::new(String::new()));
+    // While writers fill every slot, checks can only queue, and a few large ones clear sooner than many small ones.
+    let least = if outline.len() >= task.state().options.concurrency { CROWDED_BATCH } else { 1 };
     let show = |text: &str, is_whole: bool| {
         let mut logged = logged.borrow_mut();
         if !text.starts_with(logged.as_str()) {
@@ -135,7 +138,7 @@ async fn write_part(
         if let Some(new) = paragraphs.get(logged.len()..).filter(|new| !new.is_empty() && !is_whole) {
             shown.append(Update::Streamed(index, logged.len(), new.to_owned()));
             logged.push_str(new);
-            batches(paragraphs, false).for_each(check);
+            batches(paragraphs, false, least).for_each(check);
         }
         shown.preview(Update::Streamed(index, logged.len(), text.get(logged.len()..).unwrap_or_default().to_owned()));
     };
@@ -163,16 +166,22 @@ async fn write_part(
         text.truncate(text.floor_char_boundary(last.range.end));
     }
     show(&text, true);
-    batches(&text, true).for_each(check);
+    batches(&text, true, least).for_each(check);
     Ok(Some((text, unmet)))
 }
 
-/// The claims of each block. They depend on the text alone, so a resumed run asks for the same checks.
-fn batches(text: &str, is_whole: bool) -> impl Iterator<Item = Vec<Claim>> {
+/// Whole blocks, `least` claims or more at a time. They depend on the text alone, so a resumed run asks for the same checks.
+fn batches(text: &str, is_whole: bool, least: usize) -> impl Iterator<Item = Vec<Claim>> {
     let mut blocks = report::parse(text);
     blocks.pop_if(|last| !is_whole && matches!(last, Block::List { .. }));
-    let claims = |block: Block| report::claims(&[block]).into_iter().cloned().collect::<Vec<_>>();
-    blocks.into_iter().map(claims).filter(|claims| !claims.is_empty())
+    let (mut batches, mut open) = (Vec::new(), Vec::new());
+    for block in blocks {
+        open.extend(report::claims(&[block]).into_iter().cloned());
+        if open.len() >= least {
+            batches.push(std::mem::take(&mut open));
+        }
+    }
+    batches.into_iter().chain((is_whole && !open.is_empty()).then_some(open))
 }
 
 /// Takes out the writer's "Unmet:" lines, which go to the top of the report, and a fence around the whole.

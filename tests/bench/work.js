@@ -11,7 +11,7 @@ export const isWriting = (record) => isCall(record) && !schemaOf(record) && !sen
 
 /** The baseline's researchers write plain text, once their tool has answered. */
 const isNoting = (call) => schemaOf(call) === "notes" || sent(call).messages.at(-1).role === "tool";
-const noted = (call) => (schemaOf(call) ? answer(call).notes.map((note) => note.text).join(" ") : call.written);
+const noted = (call) => (schemaOf(call) ? answer(call).notes.map((note) => note.replace(/ \[\d+\]$/, "")).join(" ") : call.written);
 
 const passages = (call) => sent(call).messages.at(-1).content.match(/(?<=^\(\d+\) ).*/gm) ?? [];
 

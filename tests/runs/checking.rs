@@ -123,8 +123,7 @@ fn a_sentence_that_the_judge_passes_over_stays_unchecked() {
 fn the_judge_reads_the_source_and_not_the_note_with_a_model_of_its_own() {
     let lab = Lab::new(1);
     lab.interfere(|call| {
-        (call.kind() == "notes")
-            .then(|| call.say(call.script().replacen("\"text\":\"", "\"text\":\"Reportedly, ", 1)))?
+        (call.kind() == "notes").then(|| call.say(call.script().replacen("[\"", "[\"Reportedly, ", 1)))?
     });
     let tab = lab.tab();
     let models = Some(Models { main: model("stand-in"), checker: Some(model("stand-in-large")), ..Models::default() });
@@ -176,9 +175,9 @@ fn wrong_or_missing_pointers_are_mended_and_invented_notes_dropped() {
     let lab = Lab::new(1);
     lab.interfere(|call| {
         let notes = json!([
-            { "text": "The Moon orbits at an average distance of 384,400 kilometres.", "from": [] },
-            { "text": "On average the distance of the Moon is 384,400 kilometres.", "from": [999, -4] },
-            { "text": "Penguins enjoy brisk winter picnics.", "from": [1] },
+            "The Moon orbits at an average distance of 384,400 kilometres.",
+            "On average the distance of the Moon is 384,400 kilometres [999][0].",
+            "Penguins enjoy brisk winter picnics. [1]",
         ]);
         (call.kind() == "notes").then(|| call.say(json!({ "notes": notes, "answer": "", "gap": null })))?
     });

@@ -196,7 +196,7 @@ fn with_nothing_found_there_is_no_report_and_the_person_is_asked_what_to_try() {
     lab.interfere(|call| match call.kind() {
         "" if call.url.contains("wikipedia") => Some(HttpReply::json(200, &json!({ "batchcomplete": true }))),
         "notes" if call.prompt().contains("none were found") => {
-            call.say(json!({ "notes": [{ "text": "See https://example.com/zorblat.", "from": [1] }], "answer": "x", "gap": null }))
+            call.say(json!({ "notes": ["See https://example.com/zorblat. [1]"], "answer": "x", "gap": null }))
         }
         _ => None,
     });

@@ -30,7 +30,7 @@ pub fn notes(prompt: &Prompt) -> Value {
         if written < LENGTH && !taken.contains(&index) {
             let text = format!("{}.", opening(texts[index], (LENGTH - written + 12).max(40)));
             written += text.chars().count();
-            notes.push(json!({ "text": text, "from": [sentences[index].0] }));
+            notes.push(format!("{text} [{}]", sentences[index].0));
             taken.push(index);
         }
     }

@@ -1,0 +1,58 @@
+// Times start-up, the history and opening a run, with no runs, with 100 and with 1,000. Usage: node tests/bench/history.js
+import { readFile } from "node:fs/promises";
+
+import { chromium } from "@playwright/test";
+
+import { serveSite } from "../../scripts/site.js";
+import { chromiumPath } from "../browser/support/programs.js";
+
+const LOADS = 9;
+/** As many runs as the page leaves in localStorage. */
+const LOCAL_RUNS = 10;
+
+const fixture = JSON.parse(await readFile(new URL("../stored/format-1.json", import.meta.url), "utf8"));
+const ofFinishedRun = (records) => records.filter(([key]) => key.includes(fixture.runs.finished));
+const run = { id: fixture.runs.finished, local: ofFinishedRun(fixture.local), durable: ofFinishedRun(fixture.durable) };
+
+async function store({ run, count, localRuns }) {
+  const opening = indexedDB.open("footnote", 1);
+  opening.onupgradeneeded = () => opening.result.createObjectStore("records");
+  await new Promise((resolve) => (opening.onsuccess = resolve));
+  const transaction = opening.result.transaction("records", "readwrite");
+  for (let number = 0; number < count; number++) {
+    const renamed = (key) => key.replace(run.id, String(number).padStart(run.id.length, "0"));
+    for (const [key, value] of run.durable) transaction.objectStore("records").put([renamed(key), value], renamed(key));
+    if (number < count - localRuns) continue;
+    for (const [key, value] of run.local) localStorage.setItem(`footnote:${renamed(key)}`, value);
+  }
+  await new Promise((resolve) => (transaction.oncomplete = resolve));
+}
+
+/** The median time from the start of a load until `selector` is on the page. */
+async function timeLoad(page, address, selector) {
+  await page.goto(address);
+  const times = [];
+  while (times.length < LOADS) {
+    await page.reload({ waitUntil: "commit" });
+    const shown = await page.waitForFunction((wanted) => document.querySelector(wanted) && performance.now(), selector, { polling: 1 });
+    times.push(await shown.jsonValue());
+  }
+  return Math.round(times.sort((a, b) => a - b)[LOADS >> 1]);
+}
+
+const site = await serveSite();
+const browser = await chromium.launch({ executablePath: chromiumPath() });
+for (const count of [0, 100, 1000]) {
+  const page = await browser.newPage();
+  await page.goto(site.url);
+  await page.evaluate(store, { run, count, localRuns: LOCAL_RUNS });
+  const figures = { runs: count, startUpMs: await timeLoad(page, site.url, "textarea") };
+  if (count) {
+    figures.historyMs = await timeLoad(page, `${site.url}#/history`, 'main a[href^="#/run/"]');
+    figures.openRunMs = await timeLoad(page, `${site.url}#/run/${"0".repeat(run.id.length)}`, "article");
+  }
+  console.log(figures);
+  await page.close();
+}
+await browser.close();
+site.close();
