@@ -16,7 +16,7 @@ import {
 } from "./support/index.js";
 
 const WRITER = "Your part:";
-const NAME = "how-far-is-the-moon-from-the-earth";
+const NAME = "what-is-the-average-distance-from-the-earth-to-the-moon";
 const firstQuote = (page) => page.locator(".sources li blockquote").first().innerText();
 
 async function exported(page, choice) {

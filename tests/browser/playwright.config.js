@@ -5,6 +5,7 @@ import { ROOT, chromiumPath } from "./support/programs.js";
 export default defineConfig({
   outputDir: `${ROOT}/test-results`,
   fullyParallel: true,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   // Generous, since no test measures time and a busy machine must not fail one.

@@ -29,7 +29,7 @@ test("a footnote opens by pointer and by keyboard, with its quote and a link to 
   await desk.mouse.move(0, 0);
   await expect(card(desk)).toBeHidden();
 
-  await button(desk, "Export").focus();
+  await desk.getByRole("button", { name: "See the work" }).focus();
   await desk.keyboard.press("Tab");
   await expect(marker(desk)).toBeFocused();
   await expect(card(desk)).toBeVisible();
