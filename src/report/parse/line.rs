@@ -114,10 +114,6 @@ impl Line {
         self.wrappers.push((self.plain.len(), source));
     }
 
-    pub fn markers(&self) -> impl Iterator<Item = &Marker> {
-        self.citations.iter().map(|citation| &citation.marker)
-    }
-
     pub fn spans(&self) -> Vec<Span> {
         self.spans_in(&(0..self.plain.len()))
     }

@@ -71,6 +71,7 @@ impl Reader<'_> {
     fn read(&mut self, event: Event, range: Range<usize>, masked: &Masked) {
         match event {
             Event::Start(tag) => self.open(tag),
+            Event::End(TagEnd::TableRow) => self.finish_row(range, masked),
             Event::End(tag) => self.close(tag, range),
             Event::Text(piece) if self.in_code => {
                 if let Some(Block::Code { text, .. }) = self.blocks.last_mut() {
@@ -157,7 +158,7 @@ impl Reader<'_> {
                 let headers = self.cells.drain(..).map(|cell| cell.spans()).collect();
                 self.blocks.push(Block::Table { headers, rows: Vec::new() });
             }
-            TagEnd::TableRow => self.finish_row(range),
+
             _ => self.finish_line(),
         }
         match tag {
@@ -196,7 +197,7 @@ impl Reader<'_> {
         }
     }
 
-    fn finish_row(&mut self, range: Range<usize>) {
+    fn finish_row(&mut self, range: Range<usize>, masked: &Masked) {
         let lines = take(&mut self.cells);
         let Some(Block::Table { headers, rows }) = self.blocks.last_mut() else { return };
         let cells: Vec<Vec<Span>> = lines.iter().map(Line::spans).collect();
@@ -212,7 +213,12 @@ impl Reader<'_> {
         }
         let length = self.source.get(range.clone()).unwrap_or_default().trim_end().len();
         let mut claim = plain_claim(pairs.join("; "), range.start..range.start + length);
-        lines.iter().flat_map(Line::markers).for_each(|marker| marker.add_to(&mut claim));
+        // A marker after the last bar is in no cell, and still belongs to the row.
+        for (_, island) in masked.within(&range) {
+            if let Island::Marker(marker) = island {
+                marker.add_to(&mut claim);
+            }
+        }
         rows.push(Row { cells, claim });
     }
 }

@@ -24,7 +24,8 @@ pub fn without(mut blocks: Vec<Block>, markdown: &str) -> Vec<Block> {
         let section = blocks.iter().skip(at + 1).take_while(|block| !matches!(block, Block::Heading { .. }));
         let belongs = |block: &Block| {
             all_entries(block, &|claim| {
-                let sentence = claim.text.ends_with(['.', '。']);
+                let sentence = claim.text.ends_with(['.', '。'])
+                    || (ambiguous && (is_cited_prose(claim) || claim.text.ends_with(':')));
                 is_entry(claim) || source(claim).contains("://") || !sentence || (!ambiguous && claim.notes.is_empty())
             })
         };
