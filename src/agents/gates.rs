@@ -154,7 +154,12 @@ fn edited_plan(state: &State, lines: &[PlanLine]) -> Result<Vec<SubQuestion>, St
                 place + 1
             )
         })?;
-        questions.push(SubQuestion { ask, after, lead: Lead { terms, ..Lead::default() }, ..planned });
+        questions.push(SubQuestion {
+            ask,
+            after,
+            lead: Lead { terms, page: None, private: planned.lead.private },
+            ..planned
+        });
     }
     Ok(questions)
 }
@@ -221,12 +226,9 @@ fn send_back(state: &State, changes: NoteChanges, again: Again) -> Vec<Update> {
         threads.push(state.threads.len());
         updates.push(Update::Asked(state.threads.len(), planner::plain_sub_question(state, &state.question)));
     }
-    // Those that never started, for want of this answer, get their chance too.
+    // Whatever waited on these answers may now be another question.
     for (index, thread) in state.current_threads() {
-        if thread.searched.is_empty()
-            && thread.question.after.iter().any(|waited| threads.contains(waited))
-            && !threads.contains(&index)
-        {
+        if thread.question.after.iter().any(|waited| threads.contains(waited)) && !threads.contains(&index) {
             threads.push(index);
         }
     }

@@ -109,10 +109,7 @@ pub async fn suggest_searches(
 /// The terms that may leave this machine. Words that may come from a private document wait for the person.
 fn public_terms(task: &Task, thread: &Thread, wanted: &str) -> Result<String, Halt> {
     let state = task.state();
-    let waited = thread.question.after.iter().filter_map(|index| state.threads.get(*index));
-    let read_private =
-        |thread: &Thread| thread.question.lead.private || thread.read.iter().any(|id| state.is_private(id));
-    if !std::iter::once(thread).chain(waited).any(read_private) {
+    if !state.has_seen_private_text(task.branch_index()) {
         return Ok(wanted.to_owned());
     }
     let typed = terms(&format!("{} {}", state.question, thread.feedback.as_deref().unwrap_or_default()));

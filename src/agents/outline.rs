@@ -145,6 +145,9 @@ pub fn unmet(state: &State) -> Vec<String> {
             }
         }
     }
+    // A later round may have taken them up.
+    let left_out = state.plan.iter().flat_map(|plan| &plan.left_out).filter(|_| state.rounds() < 2);
+    unmet.extend(left_out.map(|ask| format!("{ask} — Not researched: it is past this run's number of sub-questions.")));
     let is_calculated = state.kept_notes().any(|(_, note)| note.workings.is_some());
     if state.plan.as_ref().is_some_and(|plan| plan.needs_code) && !is_calculated {
         unmet.push("The question calls for code or a calculation, and none was run.".to_owned());

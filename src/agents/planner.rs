@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
-    Gates, Halt, Job, Lead, Node, Plan, Route, State, SubQuestion, Task, Update,
+    Gates, Halt, Job, Lead, MOST_SUB_QUESTIONS, Node, Plan, Route, State, SubQuestion, Task, Update,
     ask::Ask,
     gatherer,
     language::language_code,
@@ -99,7 +99,12 @@ impl Planning<'_> {
         let lines = self.threads.take();
         let reasons =
             lines.iter().zip(&reply.reasons).filter_map(|(line, why)| Some((line.as_ref()?.0, clipped(why, 200))));
+        let asked = self.task.latest();
+        let refused =
+            lines.iter().zip(&reply.steps).filter(|(line, _)| line.is_none()).map(|(_, step)| clipped(&step.ask, 300));
+        let is_new = |ask: &String| !ask.is_empty() && asked.threads.iter().all(|thread| thread.question.ask != *ask);
         let plan = Plan {
+            left_out: refused.filter(is_new).take(MOST_SUB_QUESTIONS).collect(),
             language: language_code(&reply.language).unwrap_or_default(),
             clarify: clarification(state, &reply),
             words: reply.words,

@@ -99,7 +99,7 @@ fn interpret(state: &State, index: usize, thread: &Thread, reply: Reply, shown: 
     for note in reply.notes.iter().take(MOST_NOTES) {
         let (text, pointed) = pointers::split(note);
         let quotes = pointers::locate(&text, &pointed, shown);
-        let known = state.notes.iter().filter(|note| note.thread == Some(index)).chain(&notes);
+        let known = state.notes_of(index).map(|(_, note)| note).chain(&notes);
         if !quotes.is_empty() && !known.into_iter().any(|note| note.text == text) {
             let cites = |passage: &&crate::evidence::Passage| passage.quotes().any(|quote| quotes.contains(&quote));
             let table = thread.passages.iter().filter(cites).find_map(|passage| passage.table);

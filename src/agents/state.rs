@@ -87,6 +87,8 @@ pub struct Plan {
     pub words: usize,
     /// What the request demands of sources, dates and form.
     pub constraints: Vec<String>,
+    /// Sub-questions that were planned past the ceiling, and so never researched.
+    pub left_out: Vec<String>,
     pub needs_code: bool,
     pub needs_analysis: bool,
 }
@@ -369,6 +371,17 @@ impl State {
 
     pub fn is_private(&self, source: &str) -> bool {
         self.origins.get(source).is_some_and(|origin| origin.kind == SourceKind::Documents)
+    }
+
+    /// True if a thread, or any that it waited on however far back, has been shown the person's documents.
+    pub fn has_seen_private_text(&self, thread: usize) -> bool {
+        let mut chain = BTreeSet::from([thread]);
+        self.threads.iter().enumerate().rev().any(|(index, thread)| {
+            chain.contains(&index) && {
+                chain.extend(&thread.question.after);
+                thread.question.lead.private || thread.read.iter().any(|source| self.is_private(source))
+            }
+        })
     }
 
     /// True once any of the person's documents has been read into the run.

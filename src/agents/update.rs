@@ -1,5 +1,7 @@
 //! Everything that can happen to a run, and what each does to its state. This is the stored format.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Amount, CallTrace, Node, NoteChanges, Options, limits, state::*};
@@ -149,6 +151,7 @@ impl State {
             Update::PlanApproved(changed) => {
                 self.plan_approved = true;
                 if let Some(questions) = changed {
+                    self.plan.iter_mut().for_each(|plan| plan.left_out.clear());
                     self.drop_unstarted_threads();
                     self.threads.extend(questions.into_iter().map(|question| Thread { question, ..Thread::default() }));
                 }
@@ -301,9 +304,18 @@ impl State {
             }
         }
         for index in threads {
-            let quoted = self.numbered_notes().filter(|(_, note)| note.thread == Some(*index));
-            let quoted = quoted.flat_map(|(_, note)| &note.quotes).map(|quote| (quote.source.clone(), quote.number));
-            let quoted = quoted.collect();
+            let waited = self.threads.get(*index).map(|thread| thread.question.after.as_slice()).unwrap_or_default();
+            let is_stale = waited.iter().any(|waited| threads.contains(waited));
+            let mut quoted = BTreeSet::new();
+            for note in
+                self.notes.iter_mut().filter(|note| note.thread == Some(*index) && note.author != NoteAuthor::Person)
+            {
+                if is_stale {
+                    note.unticked = true;
+                } else {
+                    quoted.extend(note.quotes.iter().map(|quote| (quote.source.clone(), quote.number)));
+                }
+            }
             self.with_thread(*index, |thread| {
                 (thread.outcome, thread.earlier, thread.readings, thread.seen) = (None, false, 0, quoted);
                 thread.feedback = Some(feedback.trim().to_owned());

@@ -25,12 +25,13 @@ pub async fn run(task: Task) -> Route {
     let state = task.state();
     let order = state.order.clone().unwrap_or(Order::Report);
     let draft = blank_draft(&task, &order);
-    let written = if state.job == Job::CheckText && order == Order::Report {
-        None
+    let (text, unmet) = if state.job == Job::CheckText && order == Order::Report {
+        (None, Vec::new())
     } else {
         write_parts(&task, &order, &draft).await?
     };
-    let (text, unmet) = written.unwrap_or_else(|| without_model(&task, &order, draft));
+    let text = text.unwrap_or_else(|| without_model(&task, &order, draft));
+
     task.emit("text", Update::Written(text, unmet));
     Ok(Some(Node::Checker))
 }
@@ -66,11 +67,11 @@ fn failures(state: &State) -> Vec<String> {
     messages.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-/// The text and what it leaves unmet, or `None` if no model wrote any of it.
-async fn write_parts(task: &Task, order: &Order, draft: &Draft) -> Result<Option<(String, Vec<String>)>, Halt> {
+/// The text, if a model wrote any of it, and what is left unmet.
+async fn write_parts(task: &Task, order: &Order, draft: &Draft) -> Result<(Option<String>, Vec<String>), Halt> {
     let state = task.state();
     if draft.author == DraftAuthor::Quotes {
-        return Ok(None);
+        return Ok((None, Vec::new()));
     }
     let frugal = is_frugal(task, Node::Writer).await?;
     let parts = &outline(state, order, frugal);
@@ -95,14 +96,14 @@ async fn write_parts(task: &Task, order: &Order, draft: &Draft) -> Result<Option
 
     let mut unmet: Vec<String> = Vec::new();
     let mut texts = Vec::new();
-    for (part, written) in parts.iter().zip(written) {
-        let (text, more) =
-            written.unwrap_or_else(|| (String::new(), vec![format!("Not written, at the cap: {}", part.brief)]));
-        texts.extend((!text.is_empty()).then_some(text));
+    for written in written {
+        let at_cap = || (String::new(), vec!["The run reached its cap before a model could write this.".to_owned()]);
+        let (text, more) = written.unwrap_or_else(at_cap);
+        texts.extend((!text.trim().is_empty()).then_some(text));
         unmet.extend(more);
     }
     if texts.is_empty() {
-        return Ok(None);
+        return Ok((None, unmet));
     }
     if *order == Order::Report {
         add_exhibits(state, &mut texts);
@@ -114,7 +115,7 @@ async fn write_parts(task: &Task, order: &Order, draft: &Draft) -> Result<Option
             true
         }
     });
-    Ok(Some((without_repeats(&texts), unmet)))
+    Ok((Some(without_repeats(&texts)), unmet))
 }
 
 async fn write_part(
@@ -239,25 +240,20 @@ fn without_repeats(parts: &[String]) -> String {
     kept.join("\n\n")
 }
 
-/// The person's own text, the last draft if a change cannot be paid for, or else the quotes themselves.
-fn without_model(task: &Task, order: &Order, draft: Draft) -> (String, Vec<String>) {
+/// The person's own text, the last draft if a change was not made, or else the quotes themselves.
+fn without_model(task: &Task, order: &Order, draft: Draft) -> String {
     let state = task.state();
-    let at_cap = |text: &str| (draft.author != DraftAuthor::Quotes).then(|| text.to_owned()).into_iter().collect();
-    let (author, text, unmet) = match (state.job, state.report_draft().filter(|_| *order != Order::Report)) {
-        (_, Some(last)) => {
-            (last.author.clone(), last.markdown(), at_cap("The run reached its cap before this change was made."))
-        }
-        (Job::CheckText, None) => (DraftAuthor::Person, state.question.clone(), Vec::new()),
-        (Job::Research, None) => {
-            (DraftAuthor::Quotes, quotations(state), at_cap("No model wrote this up, so it holds the quotes alone."))
-        }
+    let (author, text) = match (state.job, state.report_draft().filter(|_| *order != Order::Report)) {
+        (_, Some(last)) => (last.author.clone(), last.markdown()),
+        (Job::CheckText, None) => (DraftAuthor::Person, state.question.clone()),
+        (Job::Research, None) => (DraftAuthor::Quotes, quotations(state)),
     };
     if task.emitted("begin").is_some() {
         task.emit("by", Update::Reauthored(author));
     } else {
         task.emit("begin", Update::Drafted(Draft { author, ..draft }));
     }
-    (text, unmet)
+    text
 }
 
 fn quotations(state: &State) -> String {

@@ -185,3 +185,23 @@ fn wrong_or_missing_pointers_are_mended_and_invented_notes_dropped() {
     assert_eq!(state.notes.len(), 2);
     assert!(state.notes.iter().all(|note| note.quotes.iter().any(|quote| quote.text.contains("384,400"))));
 }
+
+#[test]
+fn a_row_cited_after_its_last_bar_and_a_real_section_on_sources_are_kept() {
+    let (_, report) = written(
+        "| Body | Distance |\n|-|-|\n| Moon | 384,400 kilometres | [1]\n\n## Sources\n\nOne figure stands out:\n\n- A distance of 384,400 kilometres [1]",
+    );
+    assert_eq!(report.tally().supported, 2, "{report:#?}");
+}
+
+#[test]
+fn a_change_that_the_notes_cannot_meet_keeps_the_text_and_gives_the_reason() {
+    let lab = Lab::new(1);
+    let tab = lab.tab();
+    let run = tab.ask(ONE_FACT);
+    let before = tab.finish(&run).plain_text();
+    lab.interfere(|call| (call.kind() == "report").then(|| call.say("Unmet: the notes hold no figures for 2024."))?);
+    tab.answer(&run, Answer::Feedback("use the figures for 2024".to_owned()));
+    assert_eq!(report(&run).head.unmet, ["the notes hold no figures for 2024."]);
+    assert!(report(&run).plain_text().ends_with(&before));
+}

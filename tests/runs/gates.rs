@@ -2,7 +2,7 @@
 
 use footnote::{
     agents::{Again, Answer, Coverage, Depth, Gate, Gates, NoteChanges, Options, PlanLine},
-    desk::Status,
+    desk::{Brief, Status},
     evidence::{DocumentBuilder, Origin, SourceKind},
     report::{Verdict, claims},
     sources::documents::{Library, pack},
@@ -283,4 +283,56 @@ fn a_hands_off_run_leaves_private_words_out_of_its_searches() {
     let run = lab.tab().start(brief(TIDES, Options { sources, gates: Gates::HANDS_OFF, ..options() }));
     assert_eq!(run.status(), Status::Finished);
     assert!(lab.calls("").iter().all(|call| !call.url.to_lowercase().contains("quillfeather")));
+}
+
+#[test]
+fn private_words_are_held_back_however_long_the_chain_and_after_a_plan_edit() {
+    let lab = Lab::new(1);
+    add_private_document(&lab);
+    lab.interfere(|call| match call.kind() {
+        "plan" => call.say(json!({ "steps": [
+            { "ask": "Which project uses tides?", "search": "tides", "sources": ["documents"] },
+            { "ask": "What tides does {1} need?", "search": "{1}", "sources": ["wiki"] },
+            { "ask": "Who built {2}?", "search": "{2}", "sources": ["wiki"] },
+        ] })),
+        "notes" => {
+            let mut reply: serde_json::Value = serde_json::from_str(&call.script()).unwrap();
+            reply["answer"] = json!("Quillfeather");
+            call.say(reply)
+        }
+        _ => None,
+    });
+    let tab = lab.tab();
+    let sources = vec![SourceKind::Wiki, SourceKind::Documents];
+    let run = tab.start(brief("What uses tides?", Options { sources: sources.clone(), ..options() }));
+    tab.answer(&run, Answer::Edit("tides".to_owned()));
+    assert_eq!(gate(&run), Gate::Search(2, "Quillfeather".to_owned()));
+
+    let follow_up =
+        tab.start(Brief { from: Some(run.id().to_owned()), ..brief("And then?", Options { sources, ..every_gate() }) });
+    tab.answer(&follow_up, Answer::Plan(vec![line(Some(1), "Who built Quillfeather?", "tides")]));
+    assert!(follow_up.state().threads[1].question.lead.private);
+    assert!(lab.calls("").iter().all(|call| !call.url.contains("Quillfeather")));
+}
+
+#[test]
+fn researching_a_hop_again_redoes_what_waited_on_it() {
+    let tab = Lab::new(1).tab();
+    let run = tab.ask(THREE_HOPS);
+    let old: Vec<u32> = run.state().notes_of(2).map(|(number, _)| number).collect();
+    tab.answer(&run, again(Some(1), ""));
+    let state = run.state();
+    assert_eq!(state.threads.iter().map(|thread| thread.searched.len()).collect::<Vec<_>>(), [1, 2, 2]);
+    assert!(old.iter().all(|number| state.note(*number).unwrap().unticked));
+}
+
+#[test]
+fn a_sub_question_past_the_ceiling_is_stated_at_the_top() {
+    let lab = Lab::new(1);
+    let steps =
+        ["Tide", "Moon", "Fundy", "Kelvin"].map(|name| json!({ "ask": format!("What is {name}?"), "search": name }));
+    lab.interfere(move |call| (call.kind() == "plan").then(|| call.say(json!({ "steps": steps })))?);
+    let tab = lab.tab();
+    let unmet = tab.finish(&tab.ask(TIDES)).head.unmet;
+    assert!(unmet.len() == 1 && unmet[0].starts_with("What is Kelvin? — Not researched"), "{unmet:?}");
 }
