@@ -10,7 +10,7 @@ source "$root/scripts/real.sh"
 x_build() {
   need_page_tools
   say "building the page; the first build takes several minutes"
-  in_root trunk build --release --locked --skip-version-check >&2
+  in_root env -u NO_COLOR trunk build --release --locked --skip-version-check >&2
 }
 
 x_serve() {

@@ -52,7 +52,7 @@ python_environment() {
 python_install() {
   say "installing the Python packages for $1"
   python3 -m venv "$cache/python-$1" ||
-    fail "Python 3.10 or newer is needed, with venv (Debian: apt-get install python3-venv)."
+    fail "Python 3.11 or newer is needed, with venv (Debian: apt-get install python3-venv)."
   "$cache/python-$1/bin/pip" install --quiet --requirement "$root/scripts/python/$1.txt"
 }
 

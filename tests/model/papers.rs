@@ -1,4 +1,4 @@
-//! OpenAlex, against hand-made replies.
+//! OpenAlex, against synthetic replies.
 
 use footnote::{
     model::Unwatched,

@@ -1,4 +1,4 @@
-//! Hand-made replies of a provider, and a client to send them to.
+//! synthetic replies of a provider, and a client to send them to.
 
 use footnote::model::{ApiKey, Chat, Client, Endpoint, ModelError, ModelInfo, Prices, Reply};
 use serde_json::{Value, json};

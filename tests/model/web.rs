@@ -1,4 +1,4 @@
-//! Web search through Tavily and OpenRouter, against hand-made replies.
+//! Web search through Tavily and OpenRouter, against synthetic replies.
 
 use footnote::{
     evidence::Document,

@@ -1,4 +1,4 @@
-//! Wikipedia and other wikis, against hand-made replies.
+//! Wikipedia and other wikis, against synthetic replies.
 
 use std::rc::Rc;
 

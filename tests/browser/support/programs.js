@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 export const ROOT = resolve(import.meta.dirname, "../../..");
 
 export const STAND_INS =
-  process.env.FOOTNOTE_STAND_INS ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/examples/stand-ins");
+  process.env.FOOTNOTE_STAND_INS ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "native/examples/stand-ins");
 
 /** The path of the first of `names` that is installed. */
 export function installed(...names) {
