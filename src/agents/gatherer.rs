@@ -22,6 +22,7 @@ use crate::{
 
 /// Further hits, and links, that a researcher may ask to open.
 const OFFERS: usize = 3;
+const MOST_SEARCH_WORDS: usize = 10;
 
 pub async fn run(task: Task) -> Route {
     let index = task.branch_index();
@@ -84,6 +85,15 @@ async fn search_terms(task: &Task, thread: &Thread) -> Result<String, Halt> {
     let history = |prompt: Prompt| prompt.field("Feedback", feedback).field("Tried", thread.searched.join("; "));
     let suggested = suggest_searches(&task.child("rethink"), Node::Gatherer, &[state.ask(index)], &history).await?;
     Ok(suggested.into_iter().next().unwrap_or_else(|| keywords(feedback)))
+}
+
+/// A model's search, or the sub-question's own words if it gave none, or wrote out an answer in its place.
+pub fn search_or(given: &str, ask: &str) -> String {
+    if (1..=MOST_SEARCH_WORDS).contains(&given.split_whitespace().count()) {
+        clipped(given, 200)
+    } else {
+        keywords(ask)
+    }
 }
 
 /// One search for each item, or none at all.

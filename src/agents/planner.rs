@@ -160,7 +160,7 @@ impl Planning<'_> {
         let lines = self.threads.borrow();
         let thread_of = |number: usize| Some(lines.get(number.checked_sub(1)?)?.as_ref()?.0);
         let ask = clipped(&step.ask, 300);
-        let terms = if step.search.trim().is_empty() { keywords(&ask) } else { clipped(&step.search, 200) };
+        let terms = gatherer::search_or(&step.search, &ask);
         let (ask, terms, after) = link(&ask, &terms, &thread_of)?;
         let named = |(_, name, _): &&(_, &str, _)| step.sources.iter().any(|given| given.eq_ignore_ascii_case(name));
         let sources = SOURCE_NAMES.iter().filter(named).map(|(kind, ..)| *kind);

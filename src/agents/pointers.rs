@@ -39,6 +39,9 @@ pub fn closest(text: &str, shown: &[Shown], least: f32) -> Vec<(usize, f32)> {
 
 /// A note's words, and the numbers in its markers.
 pub fn split(note: &str) -> (String, Vec<u32>) {
+    // A small model numbers its notes as the sentences were numbered, but counts its own.
+    let numbered = note.trim_start().strip_prefix('(').and_then(|rest| rest.split_once(')'));
+    let note = numbered.filter(|(number, _)| number.parse::<u8>().is_ok()).map_or(note, |(_, rest)| rest);
     let blocks = report::parse(&clipped(note, 600));
     let claims = report::claims(&blocks);
     let words: Vec<&str> = claims.iter().map(|claim| claim.text.as_str()).collect();

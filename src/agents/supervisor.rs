@@ -7,6 +7,7 @@ use super::{
     Coverage, Decision, Depth, DraftAuthor, Gates, Halt, Job, Lead, Node, Order, Route, Stage, State, SubQuestion,
     Task, Update,
     ask::Ask,
+    gatherer::search_or,
     limits, planner,
     prompt::{Prompt, clipped},
     researcher::same_search,
@@ -180,7 +181,7 @@ pub fn follow_ups(state: &State, gaps: &[Gap], why: &str) -> Vec<Update> {
     let mut asked = Vec::new();
     for gap in gaps {
         let plain = planner::plain_sub_question(state, &clipped(&gap.ask, 300));
-        let terms = if gap.search.trim().is_empty() { plain.lead.terms.clone() } else { clipped(&gap.search, 200) };
+        let terms = search_or(&gap.search, &plain.ask);
         let index = state.threads.len() + asked.len();
         let is_full = asked.len() >= state.options.most_sub_questions() || index >= limits::THREADS;
         if is_full || plain.ask.is_empty() || searched.iter().any(|earlier| same_search(earlier, &terms)) {

@@ -268,3 +268,19 @@ fn input_past_a_limit_is_refused_before_anything_is_stored() {
     }
     assert_eq!(lab.world.storage.writes(), 0);
 }
+
+#[test]
+fn a_small_model_s_numbered_notes_and_sentence_long_searches_are_tidied() {
+    let lab = Lab::new(1);
+    lab.interfere(|call| match call.kind() {
+        "plan" => {
+            let search = "Tides are mostly caused by the pull that the Moon has on the water of the Earth.";
+            call.say(json!({ "steps": [{ "ask": "What causes the tides?", "search": search }] }))
+        }
+        "notes" => call.say(json!({ "notes": ["(4) Tides are the regular rise and fall of the sea."], "gap": null })),
+        _ => None,
+    });
+    let state = lab.tab().ask(TIDES).state();
+    assert_eq!(state.threads[0].searched, ["causes tides"]);
+    assert_eq!((&state.notes[0].text, state.notes[0].quotes.len()), (&state.notes[0].quotes[0].text, 1));
+}
