@@ -1,3 +1,4 @@
+import { add, file } from "./fixtures/documents.js";
 import { ONE_FACT, WRITER, configure, form, inspect, standing, tick, unfold } from "./run-steps.js";
 import { CALL, QUESTIONS, WIKI, approve, ask, button, expect, field, finishedReport, report, reviewForm, schema, test } from "./support/index.js";
 
@@ -214,9 +215,7 @@ test.describe("the rounds gate", () => {
 
 test("two searches with private words wait at once, and each answer reaches its own", async ({ desk, standIns }) => {
   await tick(desk, "My documents").check();
-  const buffer = Buffer.from("Project Heron studies the harbour tides. Project Osprey studies the harbour lights.");
-  await field(desk, "Add documents").setInputFiles({ name: "harbour.txt", mimeType: "text/plain", buffer });
-  await expect(desk.getByText(/harbour\.txt|1 document/).first()).toBeVisible();
+  await add(desk, [file("harbour.txt", "Project Heron studies the harbour tides. Project Osprey studies the harbour lights.")]);
   const steps = [
     { ask: "Which projects study the harbour?", search: "harbour", sources: ["documents"] },
     { ask: "What of the tides and {1}?", search: "{1} tides", sources: ["wiki"] },
