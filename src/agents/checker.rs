@@ -39,9 +39,7 @@ pub async fn run(task: Task) -> Route {
         state.checks.extend(checks.into_iter().flatten());
 
         let scope = &Scope::of(&state, draft);
-        let failed = claims
-            .iter()
-            .filter(|claim| scope.check(claim).verdict.needs_a_look() && state.checks.contains_key(&scope.key(claim)));
+        let failed = claims.iter().filter(|claim| scope.check(claim).verdict.needs_a_look());
         if round == limits::RETURNS || !matches!(draft.author, DraftAuthor::Model(_)) {
             break;
         }

@@ -251,8 +251,7 @@ async fn search(
 /// The pages that a document links to and whose titles bear on the sub-question, best first.
 fn linked_pages(task: &Task, kind: SourceKind, source: &dyn Source, from: &Document) -> Vec<Page> {
     let titles: Vec<&str> = from.links.iter().map(String::as_str).collect();
-    let ranked =
-        best_matches(&task.state().ask(task.branch_index()), &titles).into_iter().filter(|(_, score)| *score > 0.0);
+    let ranked = best_matches(&task.state().ask(task.branch_index()), &titles).into_iter();
     let page =
         |title: &&str| Some(Page { source: kind, title: (*title).to_owned(), locator: source.linked(from, title)? });
     ranked.filter_map(|(index, _)| titles.get(index).and_then(page)).take(OFFERS).collect()

@@ -10,10 +10,10 @@ use super::{
     Draft, DraftAuthor, Halt, Job, Node, Note, NoteAuthor, Pause, State, Task, Update,
     ask::Ask,
     pointers::overlap,
-    prompt::{Prompt, clipped, fingerprint, one_line},
+    prompt::{Prompt, clipped, fingerprint},
 };
 use crate::{
-    evidence::{Doubt, inspect, states_fact},
+    evidence::{Doubt, inspect, one_line, states_fact},
     graph::Rest,
     model::{Chat, Client, ModelError, ModelFault, ModelInfo, Schema, Unwatched, read_json},
     ports::Pending,

@@ -1,7 +1,7 @@
 //! Divides a report among its writers, and says what it leaves unmet.
 
 use super::{Coverage, Depth, Note, Order, State, prompt::Prompt};
-use crate::evidence::{best_matches, estimate_tokens};
+use crate::evidence::{best_matches, best_share, estimate_tokens};
 
 /// Below this a report reads better, and is no slower, from one writer.
 const WORDS_TO_SHARE: usize = 250;
@@ -48,8 +48,7 @@ fn distinct_notes(state: &State) -> Vec<(u32, &Note)> {
 }
 
 pub fn says_the_same(one: &str, other: &str) -> bool {
-    let holds =
-        |text: &str, within: &str| best_matches(text, &[within]).first().is_some_and(|(_, share)| *share > 0.95);
+    let holds = |text: &str, within: &str| best_share(text, &[within]) > 0.95;
     let digits = |text: &str| text.chars().filter(|letter| letter.is_numeric()).collect::<String>();
     one == other || (digits(one) == digits(other) && holds(one, other) && holds(other, one))
 }

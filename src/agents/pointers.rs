@@ -2,7 +2,7 @@
 
 use super::prompt::clipped;
 use crate::{
-    evidence::{Quote, best_matches, guess_language, opens_with_pronoun},
+    evidence::{Quote, best_matches, best_share, guess_language, opens_with_pronoun},
     report,
 };
 
@@ -25,8 +25,7 @@ impl Shown {
 
 /// The share of `text`'s words that `evidence` holds; `None` across languages, where words tell nothing.
 pub fn overlap(text: &str, evidence: &str) -> Option<f32> {
-    let score = best_matches(text, &[evidence]).first().map_or(0.0, |(_, score)| *score);
-    (guess_language(text) == guess_language(evidence)).then_some(score)
+    (guess_language(text) == guess_language(evidence)).then(|| best_share(text, &[evidence]))
 }
 
 /// The indexes of the sentences that best match `text`, down to a share of `least`.

@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use sha2::{Digest, Sha256};
 
 use super::{Note, NoteAuthor, State, language_name};
-use crate::evidence::estimate_tokens;
+use crate::evidence::{estimate_tokens, one_line};
 
 /// Labelled fields and lists. Each list item takes one line, so a source cannot forge a label.
 pub struct Prompt {
@@ -82,10 +82,6 @@ fn note_line(number: u32, note: &Note) -> String {
         _ => String::new(),
     };
     format!("[{number}] {}{aside}", note.text)
-}
-
-pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// A model's text on one line and within `limit` characters.

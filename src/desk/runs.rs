@@ -136,9 +136,9 @@ impl Desk {
 
     /// Carries on every run that was cut short. For start-up, and for coming back online.
     pub async fn wake(&self) {
-        let active = self.0.ports.durable.scan(ACTIVE).await.unwrap_or_default();
+        let active = self.by_run(ACTIVE).await;
         let mut runs = self.open_runs();
-        for id in active.iter().filter_map(|(key, _)| key.strip_prefix(ACTIVE)) {
+        for id in active.keys().filter(|id| self.already_open(id).is_none()) {
             runs.extend(self.load(id).await.ok());
         }
         for run in runs {

@@ -135,3 +135,13 @@ pub(super) fn has_phrase(text: &str, phrases: &str) -> bool {
         })
     })
 }
+
+/// With one space for each run of white space, and none at either end.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The raised form of a digit or a sign.
+pub fn superscript(letter: char) -> Option<char> {
+    "0123456789-−+".chars().zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺".chars()).find(|(plain, _)| *plain == letter).map(|(_, raised)| raised)
+}

@@ -19,7 +19,8 @@ pub use checks::{COPIED_WORDS, Doubt, MAX_CLAIM_CHARS, MAX_WORKING_CHARS, has_fi
 pub use document::*;
 pub use html::{MAX_HTML_BYTES, MAX_HTML_DEPTH, MAX_SPAN, read_html};
 pub use language::{estimate_tokens, guess_language};
+pub use letters::{one_line, superscript};
 pub use pace::Pause;
-pub use rank::{MAX_QUESTION_TERMS, Shelf, Want, best_matches, choose_passages, opens_with_pronoun};
+pub use rank::{MAX_QUESTION_TERMS, Shelf, Want, best_matches, best_share, choose_passages, opens_with_pronoun};
 pub use sentences::split_sentences;
 pub use words::{content_terms, keywords, terms};

@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 
+import { WRITER } from "./run-steps.js";
 import {
   QUESTIONS,
   button,
@@ -15,7 +16,6 @@ import {
   test,
 } from "./support/index.js";
 
-const WRITER = "Your part:";
 const NAME = "what-is-the-average-distance-from-the-earth-to-the-moon";
 const firstQuote = (page) => page.locator(".sources li blockquote").first().innerText();
 

@@ -1,4 +1,5 @@
 // Runs outlive reloads, closed tabs and a killed browser. FOOTNOTE_INTERRUPTIONS=100 sets how many are tried.
+import { WRITER } from "./run-steps.js";
 import { CALL, QUESTIONS, ask, button, checkedReport, expect, reviewForm, schema, setUp, test } from "./support/index.js";
 
 const RUNS = Number(process.env.FOOTNOTE_INTERRUPTIONS ?? 6);
@@ -120,5 +121,5 @@ test("going offline pauses a run, and coming back resumes it", async ({ desk, st
   await expect(button(desk, "Resume")).toBeVisible();
   await desk.context().setOffline(false);
   await expect(checkedReport(desk)).toBeVisible();
-  expect(await standIns.requests("Your part:")).toHaveLength(1);
+  expect(await standIns.requests(WRITER)).toHaveLength(1);
 });

@@ -1,4 +1,5 @@
 // Reading a report: footnotes, marks, formulas, direction and the quiz.
+import { WRITER } from "./run-steps.js";
 import {
   QUESTIONS,
   approve,
@@ -14,7 +15,6 @@ import {
   test,
 } from "./support/index.js";
 
-const WRITER = "Your part:";
 const marker = (page) => button(report(page), "Footnote 1").first();
 const card = (page) => page.getByRole("dialog", { name: "Footnote 1", exact: true });
 

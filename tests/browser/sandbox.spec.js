@@ -1,4 +1,5 @@
 // Code that the person approves, run by the real interpreter in its worker.
+import { WRITER } from "./run-steps.js";
 import { ask, button, expect, field, finishedReport, test } from "./support/index.js";
 
 async function run(page, code) {
@@ -62,6 +63,6 @@ test("code sees nothing of the page, and its last value is printed with nothing 
     undivided: "NaN",
     ports: { Brück: 3 },
   };
-  const prompts = (await standIns.requests("Your part:")).flatMap(({ body }) => JSON.parse(body).messages);
+  const prompts = (await standIns.requests(WRITER)).flatMap(({ body }) => JSON.parse(body).messages);
   expect(prompts.map(({ content }) => content).join()).toContain(JSON.stringify(printed));
 });

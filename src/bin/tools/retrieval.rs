@@ -6,7 +6,7 @@ use std::{
     rc::Rc,
 };
 
-use footnote::evidence::{DocumentBuilder, Origin, Passage, Shelf, Want, terms};
+use footnote::evidence::{DocumentBuilder, Origin, Passage, Shelf, Want, one_line, terms};
 use futures::FutureExt;
 use serde::Deserialize;
 
@@ -90,11 +90,11 @@ async fn measure(article: &Article, hits: &mut Hits) {
     let pause = || async {}.boxed_local();
     let shelf = Shelf::new(&documents, &pause).await;
     let baseline = Baseline::new(&article.paragraphs);
-    let opening = squeezed(&within_budget(article.paragraphs.iter()));
+    let opening = one_line(&within_budget(article.paragraphs.iter()));
     for paragraph in &article.paragraphs {
-        let context = squeezed(&paragraph.context);
+        let context = one_line(&paragraph.context);
         for Question { question, answers } in paragraph.qas.iter().filter(|question| !question.answers.is_empty()) {
-            let answered = |text: &str| answers.iter().any(|answer| text.contains(&squeezed(&answer.text)));
+            let answered = |text: &str| answers.iter().any(|answer| text.contains(&one_line(&answer.text)));
             let want = Want { question, terms: "", budget: BUDGET, table_budget: 0, skip: &BTreeSet::new() };
             let runs = runs(&shelf.choose(&want, &pause).await);
             let in_place = |run: &Vec<String>| -> String {
@@ -102,7 +102,7 @@ async fn measure(article: &Article, hits: &mut Hits) {
             };
             hits.questions += 1;
             hits.opening += usize::from(answered(&opening));
-            hits.baseline += usize::from(answered(&squeezed(&baseline.choose(question))));
+            hits.baseline += usize::from(answered(&one_line(&baseline.choose(question))));
             hits.ranker += usize::from(runs.iter().any(|run| answered(&run.concat())));
             hits.in_place += usize::from(runs.iter().any(|run| answered(&in_place(run))));
         }
@@ -112,12 +112,7 @@ async fn measure(article: &Article, hits: &mut Hits) {
 /// The stretches of consecutive sentences. An answer may run across sentences, but not across a gap.
 fn runs(passages: &[Passage]) -> Vec<Vec<String>> {
     let runs = passages.iter().flat_map(|passage| passage.sentences.chunk_by(|a, b| a.0 + 1 == b.0));
-    runs.map(|run| run.iter().map(|(_, text)| squeezed(text) + " ").collect()).collect()
-}
-
-/// With one space for each run of white space, as in a document.
-fn squeezed(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    runs.map(|run| run.iter().map(|(_, text)| one_line(text) + " ").collect()).collect()
 }
 
 fn within_budget<'a>(paragraphs: impl Iterator<Item = &'a Paragraph>) -> String {

@@ -4,7 +4,7 @@ use fnv::FnvHashSet;
 
 use super::tokens::Tokens;
 use crate::evidence::{
-    best_matches,
+    best_share,
     letters::{fold, is_in_word, is_unspaced},
 };
 
@@ -56,7 +56,7 @@ pub(super) fn is_title_from(quotation: &str, passages: &str) -> bool {
     let capitals = |word: &str| !word.starts_with(char::is_lowercase) || word.len() <= 4;
     quotation.starts_with(char::is_uppercase)
         && quotation.split(' ').all(capitals)
-        && best_matches(quotation, &[passages]).first().is_some_and(|found| found.1 >= MOST_OF_A_TITLE)
+        && best_share(quotation, &[passages]) >= MOST_OF_A_TITLE
 }
 
 /// The first run of `stretch` that is copied from `passage`, if there is one.

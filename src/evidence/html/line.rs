@@ -10,6 +10,7 @@ use crate::evidence::{
     Link,
     letters::{head, is_invisible, tidy},
     pace::Pace,
+    superscript,
 };
 
 const LONGEST_CITATION: usize = 160;
@@ -166,8 +167,7 @@ impl<'a> Page<'a> {
 
 /// Raises an exponent, so that ten to the sixth does not read as 106.
 fn raised(text: &str) -> String {
-    let raise = |letter| "0123456789-−+".chars().zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺".chars()).find(|pair| pair.0 == letter);
-    match text.chars().map(|letter| Some(raise(letter)?.1)).collect() {
+    match text.chars().map(superscript).collect() {
         Some(raised) => raised,
         None if text.starts_with(char::is_numeric) => format!("^{text}"),
         None => text.to_owned(),

@@ -26,3 +26,8 @@ pub fn best_matches(text: &str, candidates: &[&str]) -> Vec<(usize, f32)> {
         scores.into_iter().enumerate().filter(|(_, score)| *score > 0.0).map(|(at, s)| (at, s / total)).collect(),
     )
 }
+
+/// The score of the best of [`best_matches`], or 0 if there is none.
+pub fn best_share(text: &str, candidates: &[&str]) -> f32 {
+    best_matches(text, candidates).first().map_or(0.0, |(_, share)| *share)
+}

@@ -11,7 +11,7 @@ mod tests;
 
 use std::{collections::BTreeSet, rc::Rc};
 
-pub use matches::best_matches;
+pub use matches::{best_matches, best_share};
 pub use question::MAX_QUESTION_TERMS;
 pub use shelf::{Shelf, opens_with_pronoun};
 

@@ -8,7 +8,7 @@ use wikitext::{Block, Span};
 
 use super::{Freshness, Hit, Query, Source, SourceError, SourceFault};
 use crate::{
-    evidence::{Document, DocumentBuilder, Origin, SourceKind, best_matches},
+    evidence::{Document, DocumentBuilder, Origin, SourceKind, best_matches, best_share},
     model::Watcher,
     ports::{Clock, Pending, Ports},
 };
@@ -76,7 +76,7 @@ fn article(name: &str) -> Option<(&'static str, &'static str)> {
 
 /// Ranks by how much of the search an article holds, how much of it stands in one paragraph, and its title.
 fn search(terms: &str) -> impl Iterator<Item = &'static str> {
-    let best = |candidates: &[&str]| best_matches(terms, candidates).first().map_or(0.0, |(_, share)| *share);
+    let best = |candidates: &[&str]| best_share(terms, candidates);
     let mut hits: Vec<_> = best_matches(terms, &ARTICLES.map(|(_, text)| text))
         .into_iter()
         .filter(|(_, coverage)| *coverage >= LEAST_COVERAGE)

@@ -3,6 +3,7 @@
 use footnote::{
     agents::{Rating, limits},
     desk::settings::typed,
+    evidence::one_line,
 };
 use leptos::prelude::*;
 
@@ -64,7 +65,7 @@ pub fn form(live: Live) -> Vec<AnyView> {
 
 fn add_instruction(correction: &str) -> Result<(), String> {
     limits::required("The correction", correction, limits::FEEDBACK)?;
-    let line = correction.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = one_line(correction);
     let mut lines = setup().settings.with_untracked(|settings| settings.options.instructions.clone());
     if !lines.contains(&line) {
         lines.push(line);

@@ -1,6 +1,6 @@
 //! Reads the labelled fields and lists of the product's prompts.
 
-use footnote::evidence::best_matches;
+use footnote::evidence::best_share;
 
 pub struct Prompt<'a>(pub &'a str);
 
@@ -44,7 +44,7 @@ impl<'a> Prompt<'a> {
 
 /// The share of `text`'s words that `within` holds.
 pub fn share(text: &str, within: &str) -> f32 {
-    best_matches(text, &[within]).first().map_or(0.0, |(_, share)| *share)
+    best_share(text, &[within])
 }
 
 /// The opening of `text`, in whole words where it has spaces, and without the mark that ends it.

@@ -14,8 +14,7 @@ pub fn notes(prompt: &Prompt) -> Value {
     let ask = format!("{} {}", prompt.field("Sub-question"), prompt.field("Feedback"));
     let sentences = prompt.items();
     let texts: Vec<&str> = sentences.iter().map(|(_, text)| *text).collect();
-    let mut order: Vec<usize> =
-        best_matches(&ask, &texts).into_iter().filter(|(_, share)| *share > 0.0).map(|(index, _)| index).collect();
+    let mut order: Vec<usize> = best_matches(&ask, &texts).into_iter().map(|(index, _)| index).collect();
     if order.is_empty() {
         return json!({ "notes": [], "answer": "", "gap": { "missing": "Nothing that was read bears on it.", "search": "", "open": "" } });
     }

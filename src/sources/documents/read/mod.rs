@@ -16,7 +16,7 @@ use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Format, Refusal, typed_rows};
-use crate::evidence::{Document, DocumentBuilder, Origin, SourceKind, guess_language, read_html};
+use crate::evidence::{Document, DocumentBuilder, Origin, SourceKind, guess_language, read_html, superscript};
 
 const MAX_REMARKS: usize = 8;
 const MAX_NAME_CHARS: usize = 200;
@@ -111,6 +111,5 @@ fn damaged(cause: impl ToString) -> Refusal {
 
 /// Raised digits as superscript characters, so that "10²" or a footnote mark after "750" is no larger number.
 fn raised(text: &str) -> String {
-    let raise = |letter| "0123456789-−+".chars().zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺".chars()).find(|(plain, _)| *plain == letter);
-    text.chars().map(|letter| raise(letter).map_or(letter, |(_, raised)| raised)).collect()
+    text.chars().map(|letter| superscript(letter).unwrap_or(letter)).collect()
 }
