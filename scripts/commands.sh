@@ -4,14 +4,9 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 source "$root/scripts/toolchain.sh"
+source "$root/scripts/build.sh"
 source "$root/scripts/lints.sh"
 source "$root/scripts/real.sh"
-
-x_build() {
-  need_page_tools
-  say "building the page; the first build takes several minutes"
-  in_root env -u NO_COLOR trunk build --release --locked --skip-version-check >&2
-}
 
 x_serve() {
   x_build

@@ -38,8 +38,8 @@ rust_from_conda() {
 # Native commands take the same Rust as the page, so that they share what is already compiled.
 need_rust() {
   PATH=$cache/bin:$PATH
-  # rustup has no Trunk, and compiling it takes minutes where conda-forge's whole set takes seconds.
-  if [[ -f $cache/conda/.installed ]] || { ! have trunk && conda_client >/dev/null; }; then
+  # conda-forge has a native wasm-opt, which is several times quicker than npm's.
+  if [[ -f $cache/conda/.installed ]] || { ! have wasm-opt && conda_client >/dev/null; }; then
     rust_from_conda
   else
     rust_builds_wasm || rust_from_rustup || rust_from_conda
@@ -76,7 +76,8 @@ need_node() {
 need_page_tools() {
   need_node
   need_rust
-  have trunk || cargo_install trunk "$(pinned trunk)"
+  PATH=$PATH:$root/node_modules/.bin
+  have wasm-split-cli || cargo_install wasm_split_cli_support 0.2.4 --features build-binary
   local version
   version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' "$root/Cargo.toml")
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] ||

@@ -4,7 +4,7 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.serviceworker } } },
-  { files: ["{scripts,tests}/**", "web/{pdf-node,stamp-release}.js"], languageOptions: { globals: globals.node } },
+  { files: ["{scripts,tests}/**", "web/pdf-node.js"], languageOptions: { globals: globals.node } },
   {
     rules: {
       eqeqeq: "error",

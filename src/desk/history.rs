@@ -9,7 +9,7 @@ use crate::{
     agents::{Job, Research, State},
     evidence::best_matches,
     graph::{Journal, Log, Saving},
-    ports::{Millis, Write},
+    ports::{Millis, Ports, Write},
 };
 
 pub(super) const ACTIVE: &str = "active/";
@@ -123,6 +123,12 @@ impl Desk {
     pub(super) async fn by_run(&self, prefix: &str) -> BTreeMap<String, String> {
         let records = self.0.ports.durable.scan(prefix).await.unwrap_or_default();
         records.into_iter().filter_map(|(key, value)| Some((key.strip_prefix(prefix)?.to_owned(), value))).collect()
+    }
+
+    /// Needs no desk, so that a page can ask before it has loaded one.
+    pub async fn has_runs(ports: &Ports) -> bool {
+        !Journal::local_ids(ports.local.as_ref()).is_empty()
+            || ports.durable.scan(SUMMARY).await.is_ok_and(|summaries| !summaries.is_empty())
     }
 
     /// Pinned runs first, then the newest.

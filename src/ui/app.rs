@@ -1,26 +1,30 @@
-//! What every screen shares. It outlives the routes, so that moving between screens never stops a run.
+//! What every screen shares.
 
 use std::rc::Rc;
 
 use footnote::{
     browser::platform::{self, Channel, WebStorage},
-    desk::{Desk, Host},
-    ports::{Millis, Ports},
+    ports::Ports,
     sources::documents::Library,
 };
-use futures::{FutureExt, StreamExt};
 use gloo_events::EventListener;
 use leptos::{prelude::*, task::spawn_local};
 
-use super::{crash, forget::Forgetting, provider::Provider, setup::Setup, toasts::Toasts, transfer::PrivateExport};
-
-/// Lists of runs are read again at most this often.
-const LIST_REFRESH: Millis = 250;
+use super::{
+    forget::Forgetting,
+    provider::Provider,
+    setup::Setup,
+    toasts::Toasts,
+    transfer::PrivateExport,
+    workbench::{self, Loaded, workbench},
+};
 
 pub struct App {
     pub ports: Ports,
     pub session: Rc<WebStorage>,
-    pub desk: Desk,
+    pub workbench: Loaded,
+    /// Carries the id of each run that changes.
+    pub other_tabs: Channel,
     pub library: Library,
     pub setup: Setup,
     pub provider: Provider,
@@ -46,14 +50,10 @@ impl App {
         let session = Rc::new(WebStorage::session());
         let forgetting = Forgetting::new(&*session, &*ports.local);
         let setup = Setup::new(&ports, session.clone());
-        let other_tabs = Channel::open("runs", |id| spawn_local(async move { app().desk.heard(&id).await }));
-        let host = Host {
-            connect: Box::new(|options| app().setup.connections.services(options)),
-            spawn: Box::new(spawn_local),
-            announce: Box::new(move |id| other_tabs.post(id)),
-        };
+        let heard = |id| spawn_local(async { _ = workbench().await.map(|workbench| (workbench.heard)(id)) });
         Self {
-            desk: Desk::new(ports.clone(), host),
+            workbench: RwSignal::new(None),
+            other_tabs: Channel::open("runs", heard),
             library: setup.connections.library.clone(),
             provider: Provider::default(),
             toasts: Toasts::default(),
@@ -67,38 +67,29 @@ impl App {
         }
     }
 
-    /// Ties the desk to the life of the page.
-    pub fn listen(&'static self) {
-        EventListener::new(&window(), "online", |_| self.wake()).forget();
+    /// Ties the runs to the life of the page.
+    pub fn listen(&self) {
+        workbench::load_when_wanted();
+        EventListener::new(&window(), "online", |_| wake()).forget();
         EventListener::new(&document(), "visibilitychange", |_| {
             if !document().hidden() {
-                self.wake();
+                wake();
             }
         })
         .forget();
-        EventListener::new(&window(), "pagehide", |_| {
-            if !crash::has_happened() {
-                self.desk.leaving();
-            }
-        })
-        .forget();
-        let mut changes = self.desk.changes();
-        spawn_local(async move {
-            while changes.next().await.is_some() {
-                while changes.next().now_or_never().flatten().is_some() {}
-                self.runs_changed.notify();
-                self.ports.clock.sleep(LIST_REFRESH).await;
-            }
-        });
     }
 
     /// The person has finished setting up, so runs that lacked a key may go on, and new ones may follow.
-    pub fn connected(&'static self) {
+    pub fn connected(&self) {
         self.provider.prepare();
-        self.wake();
+        wake();
     }
+}
 
-    fn wake(&'static self) {
-        spawn_local(self.desk.wake());
+fn wake() {
+    match app().workbench.get_untracked() {
+        Some(Ok(workbench)) => (workbench.wake)(),
+        Some(Err(_)) => workbench::load(),
+        None => {}
     }
 }

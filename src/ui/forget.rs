@@ -8,7 +8,7 @@ use footnote::{
 };
 use leptos::prelude::{location, set_timeout};
 
-use super::app;
+use super::{app, desk, workbench};
 
 const STOP: &str = "stop";
 const DONE: &str = "done";
@@ -46,7 +46,7 @@ impl Forgetting {
         self.0.post(STOP);
         stop();
         app().ports.clock.sleep(GRACE).await;
-        let outcome = app().desk.forget_everything().await;
+        let outcome = desk().forget_everything().await;
         self.0.post(DONE);
         outcome.inspect(|()| start_again())
     }
@@ -54,7 +54,7 @@ impl Forgetting {
 
 fn stop() {
     seal();
-    app().desk.halt();
+    workbench::if_loaded().iter().for_each(|workbench| (workbench.halt)());
     empty(&*app().session);
 }
 

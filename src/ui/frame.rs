@@ -7,13 +7,10 @@ use leptos::{html, prelude::*};
 use super::{
     app,
     ask::Ask,
-    history::History,
-    library::LibraryPanel,
-    route::{Route, set_title},
-    run::RunView,
+    route::Route,
     settings::SettingsDialog,
     sign_in,
-    transfer::PrivateExportDialog,
+    workbench::{Piece, once_loaded, wanted},
 };
 
 #[component]
@@ -59,7 +56,7 @@ pub fn Frame() -> impl IntoView {
             <For each=move || [route.get()] key=Route::href children=screen />
         </main>
         <SettingsDialog />
-        <PrivateExportDialog />
+        {once_loaded(Piece::PrivateExport)}
         {app().toasts.view()}
     }
 }
@@ -69,18 +66,9 @@ fn screen(route: Route) -> AnyView {
     match route {
         Route::Ask => view! { <Ask job=Job::Research /> }.into_any(),
         Route::Check => view! { <Ask job=Job::CheckText /> }.into_any(),
-        Route::Run(id) => view! { <RunView id /> }.into_any(),
-        Route::History => History().into_any(),
-        Route::Library => {
-            set_title("Library");
-            view! {
-                <div class="column stack">
-                    <h1>"Library"</h1>
-                    <LibraryPanel />
-                </div>
-            }
-            .into_any()
-        }
+        Route::Run(id) => wanted(Piece::Run(id)),
+        Route::History => wanted(Piece::History),
+        Route::Library => wanted(Piece::Library),
     }
 }
 

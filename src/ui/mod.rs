@@ -18,8 +18,9 @@ mod sign_in;
 mod toasts;
 mod transfer;
 mod widgets;
+mod workbench;
 
-use self::app::app;
+use self::{app::app, workbench::desk};
 
 pub fn start() {
     crash::install();

@@ -12,7 +12,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, HtmlInputElement};
 
 use super::{
-    app,
+    app, desk,
     format::counted,
     library::announce_change,
     setup::setup,
@@ -27,7 +27,7 @@ pub struct PrivateExport {
 }
 
 pub fn download_run(id: String, title: String) {
-    spawn_local(async move { offer(app().desk.export(&id).await, &title) });
+    spawn_local(async move { offer(desk().export(&id).await, &title) });
 }
 
 /// Saves it at once, unless it is private.
@@ -72,7 +72,7 @@ pub fn Transfer() -> impl IntoView {
     let download = move |_| {
         busy.set(true);
         spawn_local(async move {
-            let export = app().desk.export_everything().await;
+            let export = desk().export_everything().await;
             outcome.try_set(export.map(|export| offer(export, "Footnote backup")).err().map(Err));
             busy.try_set(false);
         });
@@ -131,7 +131,7 @@ async fn import(file: File) -> Result<Imported, String> {
         return Err(format!("That file is larger than {limit} MB, so it is not one that Footnote saved."));
     }
     let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
-    app().desk.import(&text.ok_or("That file could not be read. Choose it again.")?).await
+    desk().import(&text.ok_or("That file could not be read. Choose it again.")?).await
 }
 
 fn describe(imported: &Imported) -> String {

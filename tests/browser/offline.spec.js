@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
 
-import { stampRelease } from "../../web/stamp-release.js";
+import { stampRelease } from "../../scripts/stamp-release.js";
 import { QUESTIONS, button, expect, finishedReport, research, setUp, test } from "./support/index.js";
 
 /** Serves a copy of the site in which a style sheet and a worker's script both carry `name`. */

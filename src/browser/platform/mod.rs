@@ -45,7 +45,7 @@ pub fn seal() {
     SEALED.store(true, Ordering::Relaxed);
 }
 
-fn is_sealed() -> bool {
+pub fn is_sealed() -> bool {
     SEALED.load(Ordering::Relaxed)
 }
 

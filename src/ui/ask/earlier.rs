@@ -3,7 +3,7 @@
 use footnote::{agents::limits, desk::Summary, ports::Millis};
 use leptos::{prelude::*, task::spawn_local};
 
-use crate::ui::{app, route::Route, widgets::Check};
+use crate::ui::{app, desk, route::Route, widgets::Check};
 
 /// The search waits for a pause in the typing.
 const TYPING_PAUSE: Millis = 400;
@@ -21,7 +21,7 @@ pub fn EarlierNotes(question: RwSignal<String>, from: RwSignal<Option<String>>) 
                 return;
             }
             let askable = limits::required("The question", &asked, limits::QUESTION).is_ok();
-            let found = if askable { app().desk.similar(&asked).await } else { None };
+            let found = if askable { desk().similar(&asked).await } else { None };
             if still_asked() && similar.get_untracked() != found {
                 from.set(None);
                 similar.set(found);

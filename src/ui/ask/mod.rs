@@ -8,20 +8,20 @@ mod summary;
 use footnote::{agents::Job, browser::platform::ask_to_persist, desk::Brief, evidence::SourceKind, sources::samples};
 use leptos::{prelude::*, task::spawn_local};
 
+pub use self::earlier::EarlierNotes;
 use self::{
     choices::{DepthChoice, QuotesOnly, SourceChoice},
-    earlier::EarlierNotes,
     first_run::FirstRun,
     summary::Summary,
 };
 use super::{
     app,
-    history::Recent,
     provider::provider,
     route::{Route, set_title},
     settings::{Credit, Unsaved},
     setup::setup,
     widgets::{TextArea, draft, focus},
+    workbench::{Piece, once_loaded, workbench},
 };
 
 const EXAMPLES: [&str; 3] = [
@@ -66,7 +66,7 @@ pub fn Ask(job: Job) -> impl IntoView {
     let text = draft(if researching { "question" } else { "text" });
     let from = RwSignal::new(None);
     let problem = RwSignal::new(None::<String>);
-    let starting = StoredValue::new(false);
+    let starting = RwSignal::new(false);
     Effect::new(move || {
         text.track();
         setup().settings.track();
@@ -74,10 +74,10 @@ pub fn Ask(job: Job) -> impl IntoView {
         problem.set(None);
     });
     let start = move || {
-        if starting.get_value() {
+        if starting.get_untracked() {
             return;
         }
-        starting.set_value(true);
+        starting.set(true);
         let (question, from) = (text.get_untracked(), from.get_untracked());
         spawn_local(async move {
             match begin(job, question, from).await {
@@ -87,7 +87,7 @@ pub fn Ask(job: Job) -> impl IntoView {
                 }
                 Err(message) => {
                     problem.try_set(Some(message));
-                    starting.try_set_value(false);
+                    starting.try_set(false);
                 }
             }
         });
@@ -116,7 +116,7 @@ pub fn Ask(job: Job) -> impl IntoView {
                     {tab(Route::Check, CHECK.tab, !researching)}
                 </div>
                 {text_box}
-                {researching.then(|| view! { <EarlierNotes question=text from /> <DepthChoice /> })}
+                {researching.then(|| view! { {once_loaded(Piece::EarlierNotes { question: text, from })} <DepthChoice /> })}
                 <SourceChoice />
                 <FirstRun text example=researching />
                 <Show when=|| !app().settings_open.get() && !setup().settings.with(|settings| settings.quotes_only)>
@@ -131,10 +131,11 @@ pub fn Ask(job: Job) -> impl IntoView {
                         <QuotesOnly />
                         <Summary estimated=researching />
                     </div>
+                    <span class="spinner" hidden=move || !starting.get() />
                     <button class="primary" on:click=move |_| start()>{words.button}</button>
                 </div>
             </div>
-            <Recent />
+            {once_loaded(Piece::Recent)}
             {researching.then(|| view! { <Examples text /> })}
         </div>
     }
@@ -142,10 +143,10 @@ pub fn Ask(job: Job) -> impl IntoView {
 
 async fn begin(job: Job, question: String, from: Option<String>) -> Result<Route, String> {
     let options = untrack(|| provider().run_options()).inspect_err(|_| app().settings_open.set(true))?;
-    let run = app().desk.start(Brief { job, question, options, from }).await?;
+    let id = (workbench().await?.start)(Brief { job, question, options, from }).await?;
     // Now there is something worth keeping.
     spawn_local(async { _ = ask_to_persist().await });
-    Ok(Route::Run(run.id().to_owned()))
+    Ok(Route::Run(id))
 }
 
 #[component]

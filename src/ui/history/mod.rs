@@ -11,7 +11,7 @@ use web_sys::HtmlElement;
 
 use self::row::Row;
 use super::{
-    app,
+    app, desk,
     format::counted,
     route::{Route, set_title},
     transfer::Transfer,
@@ -38,7 +38,7 @@ fn matching(query: Signal<String>) -> Runs {
         searching.set_value(true);
         spawn_local(async move {
             while outdated.try_update_value(std::mem::take) == Some(true) {
-                let (desk, query) = (&app().desk, query.get_untracked());
+                let (desk, query) = (desk(), query.get_untracked());
                 let found = if query.trim().is_empty() { desk.history().await } else { desk.search(&query).await };
                 keep_focus();
                 runs.try_set(Some(Arc::new(found)));

@@ -9,7 +9,7 @@ use footnote::{
 use leptos::{ev::KeyboardEvent, html, prelude::*, task::spawn_local};
 
 use crate::ui::{
-    app,
+    app, desk,
     format::moment,
     route::Route,
     transfer::download_run,
@@ -41,7 +41,7 @@ pub fn Row(run: Memo<Summary>, editable: bool) -> impl IntoView {
     };
     let pin = move |_| {
         let (id, pinned) = (id(), run.with_untracked(|run| run.pinned));
-        attempt(async move { app().desk.pin(&id, !pinned).await });
+        attempt(async move { desk().pin(&id, !pinned).await });
     };
     let renamed = Callback::new(move |title: Option<String>| {
         renaming.set(false);
@@ -50,7 +50,7 @@ pub fn Row(run: Memo<Summary>, editable: bool) -> impl IntoView {
         }
         if let Some(title) = title.filter(|title| run.with_untracked(|run| run.title != *title)) {
             let id = id();
-            attempt(async move { app().desk.rename(&id, &title).await });
+            attempt(async move { desk().rename(&id, &title).await });
         }
     });
     let actions = move || {
@@ -127,11 +127,11 @@ fn phase(phase: Phase) -> (&'static str, &'static str) {
 
 fn delete(id: String) {
     attempt(async move {
-        app().desk.delete(&id).await?;
+        desk().delete(&id).await?;
         forget_drafts(&format!("{id}/"));
         let toast = app().toasts.offer("Run deleted.", "Undo", move || {
             let id = id.clone();
-            attempt(async move { app().desk.restore(&id).await });
+            attempt(async move { desk().restore(&id).await });
         });
         app().toasts.dismiss_after(toast, UNDO_OFFERED);
         Ok(())

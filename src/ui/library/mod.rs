@@ -7,14 +7,20 @@ mod removal;
 
 use leptos::prelude::*;
 
-pub use self::queue::announce_change;
+pub use self::queue::{all_added, announce_change};
 use self::{add::DropZone, list::DocumentList};
-use crate::ui::{app, format::counted, route::Route};
+use crate::ui::{
+    app,
+    format::counted,
+    route::{Route, set_title},
+};
 
 #[component]
-pub fn LibraryPanel() -> impl IntoView {
+pub fn LibraryScreen() -> impl IntoView {
+    set_title("Library");
     view! {
-        <div class="library stack">
+        <div class="library column stack">
+            <h1>"Library"</h1>
             <p class="muted">
                 "Documents are read in this browser and stay in it. When a run uses them, the passages that it chooses \
                  go to your model's provider. With a local model, or with quotes only, nothing leaves this machine."

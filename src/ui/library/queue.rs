@@ -35,6 +35,8 @@ pub struct Outcome {
 struct Queue {
     waiting: RefCell<VecDeque<File>>,
     running: Cell<Option<AbortHandle>>,
+    /// Held while files are being added.
+    busy: async_lock::Mutex<()>,
     progress: ArcRwSignal<Option<Progress>>,
     outcome: ArcRwSignal<Outcome>,
     changed: ArcTrigger,
@@ -45,6 +47,7 @@ thread_local! {
     static QUEUE: &'static Queue = Box::leak(Box::new(Queue {
         waiting: RefCell::default(),
         running: Cell::default(),
+busy: async_lock::Mutex::new(()),
         progress: ArcRwSignal::default(),
         outcome: ArcRwSignal::default(),
         changed: ArcTrigger::new(),
@@ -96,7 +99,9 @@ pub fn add(files: Vec<File>) {
         forget_outcome();
         let (work, handle) = abortable(add_waiting());
         spawn_local(async {
+            let busy = queue().busy.lock().await;
             let cancelled = work.await.is_err();
+            drop(busy);
             queue().running.take();
             queue().waiting.take();
             queue().progress.set(None);
@@ -107,6 +112,11 @@ pub fn add(files: Vec<File>) {
         handle
     });
     queue().running.set(Some(running));
+}
+
+/// Waits until every chosen file is in the library, or has been refused or cancelled.
+pub async fn all_added() {
+    queue().busy.lock().await;
 }
 
 pub fn cancel() {

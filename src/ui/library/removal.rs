@@ -4,7 +4,7 @@ use leptos::{prelude::*, task::spawn_local};
 
 use super::queue;
 use crate::ui::{
-    app,
+    app, desk,
     format::counted,
     widgets::{Check, Dialog},
 };
@@ -68,7 +68,7 @@ pub fn Removal(doomed: RwSignal<Option<Doomed>>, #[prop(into)] on_deleted: Callb
 
 /// The runs go first, so that after a failure the document is still listed and the person can try again.
 async fn delete(Doomed { id, name }: &Doomed, from_runs: bool) -> Result<String, String> {
-    let runs = if from_runs { Some(app().desk.forget_source(id).await?) } else { None };
+    let runs = if from_runs { Some(desk().forget_source(id).await?) } else { None };
     app().library.delete(id).await.map_err(|error| format!("{error}."))?;
     queue::forget_outcome();
     queue::announce_change();

@@ -14,7 +14,7 @@ use super::{
     parts::{Errand, button, download, drawn, group, notice, opening_words, when, words},
 };
 use crate::ui::{
-    app,
+    app, desk,
     format::{dollars, grouped, moment},
     route::{Route, set_title},
     widgets::focus,
@@ -77,7 +77,7 @@ fn given_name(live: Live) -> RwSignal<Option<String>> {
     Effect::new(move || {
         app().runs_changed.track();
         let id = live.id();
-        spawn_local(async move { drop(name.try_set(app().desk.title(&id).await)) });
+        spawn_local(async move { drop(name.try_set(desk().title(&id).await)) });
     });
     name
 }

@@ -11,7 +11,7 @@ use footnote::{
 use futures::{FutureExt, StreamExt, future::abortable};
 use leptos::{prelude::*, task::spawn_local};
 
-use crate::ui::{app, widgets::draft};
+use crate::ui::{app, desk, widgets::draft};
 
 const FRAME: Millis = 16;
 
@@ -131,7 +131,7 @@ fn forks(run: &OpenRun) -> RwSignal<Vec<(String, String)>> {
     let started = run.log().entries().first().map(|entry| entry.0);
     spawn_local(async move {
         // A fork copies its original's first entry, time and all; ids sort by age.
-        let history = app().desk.history().await;
+        let history = desk().history().await;
         let family: BTreeSet<String> =
             history.into_iter().filter(|run| Some(run.started) == started).map(|run| run.id).collect();
         let name = |place| if place == 0 { "The original".to_owned() } else { format!("Fork {place}") };

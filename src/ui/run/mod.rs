@@ -22,7 +22,7 @@ use self::{
     parts::{download, when},
 };
 use super::{
-    app,
+    desk,
     route::{Route, set_title},
 };
 
@@ -31,7 +31,7 @@ pub fn RunView(id: String) -> impl IntoView {
     let opened = RwSignal::new_local(None);
     let wanted = id.clone();
     spawn_local(async move {
-        opened.try_set(Some(app().desk.open(&wanted).await));
+        opened.try_set(Some(desk().open(&wanted).await));
     });
     move || match opened.get() {
         None => view! { <p class="empty">"Opening the run…"</p> }.into_any(),

@@ -17,7 +17,7 @@ use super::{
     parts::{button, download, drawn, group, notice, opening_words, select, when, words},
 };
 use crate::ui::{
-    app,
+    app, desk,
     format::counted,
     report::{DiffView, ExportMenu, ReportView},
     widgets::focus,
@@ -92,7 +92,7 @@ fn comparison(live: Live, compared: RwSignal<String>, report: Memo<Arc<Report>>)
             return other.set(choice.parse().ok().and_then(|version| live.state().report(version)).map(Arc::new));
         };
         spawn_local(async move {
-            let state = app().desk.open(&id).await.ok().map(|run| run.state());
+            let state = desk().open(&id).await.ok().map(|run| run.state());
             if compared.try_get_untracked() == Some(choice) {
                 other.set(state.and_then(|state| state.report(state.report_version()?)).map(Arc::new));
                 if other.read_untracked().is_none() {

@@ -10,11 +10,15 @@ mod sources;
 use footnote::desk::settings::{Settings, Theme};
 use leptos::prelude::*;
 
-pub use self::key::{Credit, KeyField, Remember};
+pub use self::{
+    data::Data,
+    key::{Credit, KeyField, Remember},
+};
 use super::{
     app,
     setup::{setting, setup},
     widgets::{Check, Dialog, Segments},
+    workbench::{Piece, wanted},
 };
 
 const THEMES: [(Theme, &str); 3] = [(Theme::System, "System"), (Theme::Light, "Light"), (Theme::Dark, "Dark")];
@@ -50,7 +54,7 @@ pub fn SettingsDialog() -> impl IntoView {
             <Part title="Appearance">
                 <Segments legend="Theme" labels=THEMES.map(|(_, name)| name).to_vec() chosen=theme.into() choose=choose_theme />
             </Part>
-            <Part title="Your data"><data::Data /></Part>
+            <Part title="Your data">{wanted(Piece::Data)}</Part>
         </Dialog>
     }
 }

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 
 use super::{Form, Opening};
 use crate::ui::{
-    app,
+    desk,
     report::QuizView,
     route::Route,
     run::{
@@ -116,7 +116,7 @@ fn follow_up(opening: Opening) -> AnyView {
         let options = Options { caps, instructions, ..opening.provision.options() };
         let brief = Brief { job: Job::Research, question: question.get(), options, from: Some(opening.live.id()) };
         errand.start(Box::pin(async move {
-            let run = app().desk.start(brief).await?;
+            let run = desk().start(brief).await?;
             question.try_set(String::new());
             Route::Run(run.id().to_owned()).go();
             Ok(())

@@ -1,11 +1,12 @@
-// Run by Trunk after each build: names the release after its files, and writes the service worker that keeps them.
+// The last step of a build: names the release after its files, and writes the service worker that keeps them.
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 
 const PAGE = "index.html";
 const WORKER = "service-worker.js";
-const FIRST_LOAD = /^(start\.js|releases\.js|footnote\.js|footnote_bg\.wasm|icon\.svg|[^/]+\.css)$/;
+const FIRST_LOAD = /^(start\.js|releases\.js|page-\w+\/(footnote|parts).*|icon\.svg|[^/]+\.css)$/;
+const WORKBENCH = /^page-\w+\/split_/;
 const RELEASE_TAG = /(<meta name="release" content=")[^"]*/;
 
 /** @param {string | Buffer} content */
@@ -22,14 +23,11 @@ export function stampRelease(site) {
     paths.map((path) => [path, `sha256-${sha256(readFileSync(join(site, path))).toString("base64")}`]),
   );
   const page = readFileSync(join(site, PAGE), "utf8").replace(RELEASE_TAG, "$1");
-  const worker = readFileSync(new URL(WORKER, import.meta.url), "utf8");
+  const worker = readFileSync(new URL(`../web/${WORKER}`, import.meta.url), "utf8");
   const id = sha256(JSON.stringify([hashes, page, worker])).toString("hex", 0, 8);
-  const release = JSON.stringify({ id, hashes, firstLoad: paths.filter((path) => FIRST_LOAD.test(path)) });
+  const [firstLoad, workbench] = [FIRST_LOAD, WORKBENCH].map((kind) => paths.filter((path) => kind.test(path)));
+  const release = JSON.stringify({ id, hashes, firstLoad, workbench });
 
   writeFileSync(join(site, PAGE), page.replace(RELEASE_TAG, (_, tag) => tag + id));
   writeFileSync(join(site, WORKER), worker.replace(/^const RELEASE = .*$/m, () => `const RELEASE = ${release};`));
 }
-
-// A debug build stays unstamped, so that each reload shows the latest edit.
-const { TRUNK_PROFILE, TRUNK_STAGING_DIR } = process.env;
-if (TRUNK_PROFILE === "release" && TRUNK_STAGING_DIR) stampRelease(TRUNK_STAGING_DIR);
