@@ -71,8 +71,8 @@ impl Ledger {
 fn held_back(state: &State) -> Amount {
     const PROMPTS: u64 = 24_000;
     let output = state.options.depth.words() as u64 * 6;
-    let prices = state.options.models.as_ref().and_then(|models| models.of(Node::Writer).prices);
-    let cost = prices.map(|prices| prices.input * PROMPTS as f64 + prices.output * output as f64);
+    let models = state.options.models.iter().flat_map(|models| [models.of(Node::Writer), models.of(Node::Checker)]);
+    let cost = models.filter_map(|model| Some(model.prices?.of(PROMPTS, output))).reduce(f64::max);
     let needed = Amount::from(Usage { input: PROMPTS, output, cost });
     let caps = state.options.caps;
     Amount(needed.0.min(caps.tokens / 2), needed.1.min((caps.cost * NANO / 2.0) as u64))
@@ -108,7 +108,7 @@ impl<'a> Meter<'a> {
         let team = self.task.context();
         loop {
             let state = self.task.latest();
-            let is_final_work = self.agent.is_final_work() || !state.drafts.is_empty();
+            let is_final_work = self.agent.is_final_work() || state.drafted;
             let spare = if is_final_work { Amount::default() } else { held_back(&state) };
             if state.ledger.spent().plus(worst_case).plus(spare).fits(state.options.caps) {
                 break;
@@ -139,8 +139,9 @@ impl Watcher for Meter<'_> {
     fn ended(&self, attempt: Attempt) {
         self.used.set(attempt.usage);
         // A failed request may wait long for its retry, and others may need its share meanwhile.
-        if attempt.error.is_some() {
+        if let Some(error) = &attempt.error {
             self.settle();
+            self.task.preview(Update::Retrying(error.message.clone()));
         }
         self.attempts.borrow_mut().push(attempt);
     }
@@ -149,6 +150,7 @@ impl Watcher for Meter<'_> {
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
         self.settle();
+        self.task.end_preview();
     }
 }
 

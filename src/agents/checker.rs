@@ -1,6 +1,6 @@
 //! Sees that every sentence of the draft has a verdict, and mends those that fail, at most twice.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::collections::BTreeSet;
 
 use futures::{StreamExt, stream};
 use schemars::JsonSchema;
@@ -16,10 +16,8 @@ use super::{
 use crate::{
     evidence::{best_matches, estimate_tokens},
     graph::fan_out,
-    report::{self, Claim},
+    report::{self, Claim, Edits, cite, splice},
 };
-
-type Edits = Vec<(Range<usize>, String)>;
 
 pub async fn run(task: Task) -> Route {
     let mut state = task.state().clone();
@@ -101,13 +99,6 @@ fn likely_note(scope: &Scope, claim: &Claim) -> Option<u32> {
     (scope.cited(claim).is_empty() && share >= 0.6).then_some(note)
 }
 
-/// The edit that adds markers to a sentence, or to the last cell of a row.
-pub fn cite(markdown: &str, claim: &Claim, notes: &[u32]) -> (Range<usize>, String) {
-    let source = markdown.get(claim.range.clone()).unwrap_or_default();
-    let end = claim.range.start + source.trim_end().trim_end_matches('|').trim_end().len();
-    (end..end, notes.iter().map(|note| format!(" [{note}]")).collect())
-}
-
 async fn rewrite(task: Task, scope: &Scope<'_>, markdown: &str, claims: Vec<Claim>) -> Result<Edits, Halt> {
     #[derive(Deserialize, JsonSchema)]
     struct Reply {
@@ -145,17 +136,4 @@ async fn rewrite(task: Task, scope: &Scope<'_>, markdown: &str, claims: Vec<Clai
         })
     };
     Ok((1..).zip(&claims).filter_map(edit).collect())
-}
-
-/// Applies edits that do not overlap; one that does is passed over.
-pub fn splice(text: &str, mut edits: Edits) -> String {
-    edits.sort_by_key(|(range, _)| range.start);
-    let (mut spliced, mut done) = (String::new(), 0);
-    for (range, replacement) in edits {
-        if let Some(before) = text.get(done..range.start).filter(|_| text.get(range.clone()).is_some()) {
-            spliced.extend([before, &replacement]);
-            done = range.end;
-        }
-    }
-    spliced + text.get(done..).unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 //! Writes JavaScript for the person to approve, runs it in the sandbox, and turns its output into a note.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,16 +11,13 @@ use super::{
     ask::Ask,
     limits,
     prompt::{Prompt, clipped, fingerprint},
+    table_inputs::{Input, tables},
 };
 use crate::{
-    evidence::{Origin, Quote, SentenceKind, SourceKind},
+    evidence::{Origin, Quote, SourceKind},
     ports::Execution,
     report::Workings,
-    sources::{Freshness, SourceFault, documents::typed_rows},
 };
-
-/// The characters of output that a note keeps.
-const OUTPUT: usize = 4_000;
 
 #[derive(Deserialize, JsonSchema)]
 struct Reply {
@@ -29,22 +26,6 @@ struct Reply {
     review: String,
     #[serde(default)]
     notes: Vec<u32>,
-}
-
-/// A whole table that a note quotes a row of.
-struct Input {
-    name: String,
-    origin: Origin,
-    /// Each as a JSON object.
-    rows: Vec<String>,
-    /// Columns whose reading is uncertain, and rows left out.
-    doubts: String,
-}
-
-impl Input {
-    fn summary(&self) -> String {
-        format!("{} ({} rows)", self.name, self.rows.len())
-    }
 }
 
 pub async fn write(task: Task) -> Route {
@@ -93,44 +74,6 @@ async fn draft_code(task: &Task) -> Result<Option<Reply>, Halt> {
     Ask::new(Node::Coder, include_str!("prompts/coder.txt"), 1_500, &prompt).json(&task.child("call"), "program").await
 }
 
-async fn tables(task: &Task) -> Result<Vec<Input>, Halt> {
-    let state = task.state();
-    let mut inputs = Vec::new();
-    for origin in state.origins.values() {
-        let quotes = state.kept_notes().flat_map(|(_, note)| &note.quotes).filter(|quote| quote.source == origin.id);
-        let quoted: BTreeSet<&str> = quotes.map(|quote| quote.text.as_str()).collect();
-        let Some(source) = task.context().services.sources.get(&origin.kind).filter(|_| !quoted.is_empty()) else {
-            continue;
-        };
-        let document = match source.read(&origin.locator, Freshness::Recent).await {
-            Ok(document) => document,
-            Err(error) if error.kind == SourceFault::Offline => return Err(Halt::pause(Pause::Source(error))),
-            Err(_) => continue,
-        };
-        let rows = document.sentences.iter().filter(|sentence| quoted.contains(sentence.text.as_str()));
-        let table_of = |kind| if let SentenceKind::Row { table, .. } = kind { Some(table) } else { None };
-        let indexes: BTreeSet<usize> = rows.filter_map(|sentence| table_of(sentence.kind)).collect();
-        for table in indexes.into_iter().filter_map(|index| document.tables.get(index)) {
-            let name = format!("{} {}", document.origin.title, table.caption).trim().to_owned();
-            let mut input = Input { name, origin: document.origin.clone(), rows: Vec::new(), doubts: String::new() };
-            if table.rows.len().saturating_mul(table.headers.len()) > limits::CELLS_FOR_CODE {
-                input.doubts =
-                    format!("It has over {} cells, too many to calculate on: use none of it.", limits::CELLS_FOR_CODE);
-            } else {
-                let clock = &task.context().ports.clock;
-                let typed = typed_rows(table, &document.origin, &|| clock.breathe()).await;
-                for row in typed.iter() {
-                    input.rows.push(row.to_string());
-                    clock.breathe().await;
-                }
-                input.doubts = typed.doubts.join(" ");
-            }
-            inputs.push(input);
-        }
-    }
-    Ok(inputs)
-}
-
 /// Reached only from the code gate.
 pub async fn execute(task: Task) -> Route {
     let state = task.state();
@@ -143,7 +86,7 @@ pub async fn execute(task: Task) -> Route {
         json!(notes),
         tables.iter().map(table).collect::<Vec<_>>().join(",")
     );
-    let running = async { task.context().ports.sandbox.run(&program.code, &inputs).await.map(shorten) };
+    let running = async { task.context().ports.sandbox.run(&program.code, &inputs).await };
     let execution = task.call("output", running).await.map_err(|cause| Halt::pause(Pause::Sandbox(cause)))?;
     let result = match &execution {
         Execution::Printed(output) => Some(result(&task, program, output, &tables)),
@@ -151,18 +94,6 @@ pub async fn execute(task: Task) -> Route {
     };
     task.emit("result", Update::Executed(execution, result));
     Ok(Some(Node::Supervisor))
-}
-
-fn shorten(execution: Execution) -> Execution {
-    match execution {
-        Execution::Printed(output) if output.trim().is_empty() => {
-            Execution::Failed("The code printed nothing.".to_owned())
-        }
-        Execution::Printed(output) if output.chars().count() > OUTPUT => {
-            Execution::Failed(format!("The code printed more than {OUTPUT} characters. Print only the results."))
-        }
-        execution => execution,
-    }
 }
 
 fn source_text(note: &Note) -> String {

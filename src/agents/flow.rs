@@ -114,10 +114,17 @@ impl Flow for Research {
     };
 
     fn reduce(state: &mut State, update: &Update) {
-        // A trace is large, and changes nothing.
-        if !matches!(update, Update::Traced(_)) {
+        if Self::changes_state(update) {
             state.apply(update.clone());
         }
+    }
+
+    fn changes_state(update: &Update) -> bool {
+        !matches!(update, Update::Traced(_))
+    }
+
+    fn is_kept(update: &Update) -> bool {
+        !matches!(update, Update::Retrying(_))
     }
 
     fn run(node: Node, task: Task) -> Pending<'static, Route> {

@@ -43,6 +43,8 @@ pub enum Answer {
     Critique,
     Study,
     Refresh,
+    /// Makes a copy of an earlier version the latest, by its index.
+    Restore(usize),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -105,6 +107,11 @@ impl Gate {
                 changes.iter().try_for_each(NoteChanges::check)?;
                 limits::required("The question", question, limits::QUESTION)
             }
+            (G::Draft | G::Ready, A::Restore(version))
+                if state.drafts.get(*version).is_some_and(|draft| !draft.is_study_notes) =>
+            {
+                Ok(())
+            }
             (G::Ready, A::Critique | A::Study) => needs_model(),
             _ => Err("That is not an answer to this review. Reload the page and try again.".to_owned()),
         }
@@ -141,8 +148,13 @@ fn edited_plan(state: &State, lines: &[PlanLine]) -> Result<Vec<SubQuestion>, St
         limits::required("A sub-question", &line.ask, limits::QUESTION)?;
         limits::within("A search", &line.terms, limits::QUESTION)?;
         let planned = line.thread.and_then(|thread| state.threads.get(thread)).map(|thread| thread.question.clone());
-        let planned =
-            planned.unwrap_or_else(|| SubQuestion { language: state.language(), round: 1, ..Default::default() });
+        let planned = planned.unwrap_or_else(|| SubQuestion {
+            language: state.language(),
+            round: 1,
+            sources: planner::planned_sources(state),
+            since_year: state.current_threads().find_map(|(_, thread)| thread.question.since_year),
+            ..Default::default()
+        });
         let moved = |number: usize| {
             let earlier = lines.iter().take(place).position(|line| line.thread == number.checked_sub(1));
             earlier.map(|position| first + position)
@@ -210,6 +222,14 @@ fn effects(task: &Task, gate: &Gate, answer: Answer) -> Vec<Update> {
             stage: Stage::Written,
             ..state.report_draft().cloned().unwrap_or_default()
         })],
+        (_, Answer::Restore(version)) => {
+            let restored = |draft: &Draft| Draft {
+                label: format!("Version {} again", version + 1),
+                stage: Stage::Written,
+                ..draft.clone()
+            };
+            state.drafts.get(version).map(restored).map(Update::Drafted).into_iter().collect()
+        }
         (_, Answer::Critique) => vec![Update::CritiqueRequested],
         _ => Vec::new(),
     }

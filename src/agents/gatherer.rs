@@ -3,26 +3,22 @@
 use std::{collections::BTreeSet, rc::Rc};
 
 use futures::future::join_all;
-use schemars::JsonSchema;
-use serde::Deserialize;
 
 use super::{
-    Answer, CallTrace, Depth, Gate, Gates, Gathering, Halt, Job, LANGUAGES, Node, Page, Pause, Route, Task, Thread,
-    Update,
-    ask::{Ask, declined, room},
+    CallTrace, Depth, Gathering, Halt, Job, LANGUAGES, Node, Page, Pause, Route, Task, Thread, Update,
+    ask::{declined, room},
     budget::Meter,
-    prompt::{Prompt, clipped},
     researcher,
+    search_terms::{public_terms, search_terms},
 };
 use crate::{
-    evidence::{Document, Passage, SourceKind, Want, best_matches, choose_passages, keywords, terms},
+    evidence::{Document, Passage, Shelf, SourceKind, Want, best_matches},
     model::Attempt,
     sources::{Freshness, Hit, Query, Source, SourceError, SourceFault},
 };
 
 /// Further hits, and links, that a researcher may ask to open.
 const OFFERS: usize = 3;
-const MOST_SEARCH_WORDS: usize = 10;
 
 pub async fn run(task: Task) -> Route {
     let index = task.branch_index();
@@ -74,70 +70,6 @@ async fn gather(task: &Task, thread: &Thread) -> Result<Gathering, Halt> {
 
 fn is_outside(kind: SourceKind) -> bool {
     !matches!(kind, SourceKind::Samples | SourceKind::Documents)
-}
-
-async fn search_terms(task: &Task, thread: &Thread) -> Result<String, Halt> {
-    let (state, index) = (task.state(), task.branch_index());
-    let planned = state.resolve(index, &thread.question.lead.terms);
-    let Some(feedback) = thread.feedback.as_ref().filter(|text| thread.readings == 0 && !text.is_empty()) else {
-        return Ok(planned);
-    };
-    let history = |prompt: Prompt| prompt.field("Feedback", feedback).field("Tried", thread.searched.join("; "));
-    let suggested = suggest_searches(&task.child("rethink"), Node::Gatherer, &[state.ask(index)], &history).await?;
-    Ok(suggested.into_iter().next().unwrap_or_else(|| keywords(feedback)))
-}
-
-/// A model's search, or the sub-question's own words if it gave none, or wrote out an answer in its place.
-pub fn search_or(given: &str, ask: &str) -> String {
-    if (1..=MOST_SEARCH_WORDS).contains(&given.split_whitespace().count()) {
-        clipped(given, 200)
-    } else {
-        keywords(ask)
-    }
-}
-
-/// One search for each item, or none at all.
-pub async fn suggest_searches(
-    task: &Task,
-    agent: Node,
-    items: &[String],
-    more: &dyn Fn(Prompt) -> Prompt,
-) -> Result<Vec<String>, Halt> {
-    #[derive(Deserialize, JsonSchema)]
-    struct Reply {
-        searches: Vec<String>,
-    }
-    let prompt =
-        |prompt| more(prompt).list("Items", (1..).zip(items).map(|(number, item)| format!("({number}) {item}")));
-    let reply: Option<Reply> =
-        Ask::new(agent, include_str!("prompts/searches.txt"), 400, &prompt).json(task, "searches").await?;
-    let searches = reply.into_iter().flat_map(|reply| reply.searches).map(|search| clipped(&search, 200));
-    let searches: Vec<String> = searches.filter(|search| !search.is_empty()).collect();
-    Ok(if searches.len() == items.len() { searches } else { Vec::new() })
-}
-
-/// The terms that may leave this machine. Words that may come from a private document wait for the person.
-fn public_terms(task: &Task, thread: &Thread, wanted: &str) -> Result<String, Halt> {
-    let state = task.state();
-    if !state.has_seen_private_text(task.branch_index()) {
-        return Ok(wanted.to_owned());
-    }
-    let typed = terms(&format!("{} {}", state.question, thread.feedback.as_deref().unwrap_or_default()));
-    let (own, private): (Vec<&str>, Vec<&str>) =
-        wanted.split_whitespace().partition(|word| terms(word).iter().all(|term| typed.contains(term)));
-    if private.is_empty() || state.options.gates == Gates::HANDS_OFF {
-        return Ok(own.join(" "));
-    }
-    Ok(match task.gate(Gate::Search(task.branch_index(), wanted.to_owned()))? {
-        Answer::Approve => wanted.to_owned(),
-        Answer::Edit(edited) => edited,
-        answer => {
-            if answer == Answer::Reject {
-                task.emit("rejected", Update::Rejected);
-            }
-            String::new()
-        }
-    })
 }
 
 async fn haul(task: &Task, thread: &Thread, kind: SourceKind, terms: &str) -> Result<Haul, Halt> {
@@ -261,11 +193,12 @@ async fn choose(task: &Task, thread: &Thread, documents: &[Rc<Document>], terms:
     let (state, index) = (task.state(), task.branch_index());
     let pause = || task.context().ports.clock.breathe();
     let ask = state.ask(index);
+    let shelf = Shelf::new(documents, &pause).await;
     if state.job == Job::CheckText {
         let mut passages = Vec::new();
         for claim in ask.lines() {
             let want = Want { question: claim, terms: "", budget: 900, table_budget: 0, skip: &BTreeSet::new() };
-            passages.extend(choose_passages(documents, &want, &pause).await);
+            passages.extend(shelf.choose(&want, &pause).await);
         }
         return passages;
     }
@@ -281,5 +214,5 @@ async fn choose(task: &Task, thread: &Thread, documents: &[Rc<Document>], terms:
     let question = format!("{ask} {}", thread.feedback.as_deref().unwrap_or_default());
     let want =
         Want { question: &question, terms, budget: fits.min(budget), table_budget: fits.min(24_000), skip: &skip };
-    choose_passages(documents, &want, &pause).await
+    shelf.choose(&want, &pause).await
 }

@@ -13,7 +13,7 @@ use super::{
     prompt::{Prompt, clipped, fingerprint},
 };
 use crate::{
-    evidence::{Doubt, inspect, one_line, states_fact},
+    evidence::{Doubt, inspect, one_line, reports_silence, states_fact},
     graph::Rest,
     model::{Chat, Client, ModelError, ModelFault, ModelInfo, Schema, Unwatched, read_json},
     ports::Pending,
@@ -44,7 +44,8 @@ impl<'a> Scope<'a> {
     pub fn cited(&self, claim: &Claim) -> Vec<u32> {
         if self.state.job == Job::CheckText && *self.author == DraftAuthor::Person {
             let text = one_line(&claim.text);
-            let found = self.notes.iter().find(|number| self.note(**number).is_some_and(|note| note.text == text));
+            let found =
+                self.notes.iter().find(|number| self.state.note(**number).is_some_and(|note| note.text == text));
             return found.copied().into_iter().collect();
         }
         let known: BTreeSet<u32> = claim.notes.iter().copied().filter(|number| self.note(*number).is_some()).collect();
@@ -101,6 +102,7 @@ impl<'a> Scope<'a> {
         if evidence.is_empty() {
             return match self.state.job {
                 _ if !states_fact(&claim.text) => check(Verdict::NoClaim, ""),
+                Job::Research if reports_silence(&claim.text) => check(Verdict::NoClaim, ""),
                 Job::CheckText => check(Verdict::NotFound, "No passage that bears on this was found."),
                 Job::Research => check(Verdict::Doubtful, "It cites no source."),
             };

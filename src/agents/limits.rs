@@ -11,6 +11,8 @@ pub const CELLS_FOR_CODE: usize = 200_000;
 
 /// Sub-questions in one run, over all its rounds.
 pub const THREADS: usize = 120;
+/// Notes after which no further round starts, since a marker can name none past 999.
+pub const NOTES: usize = 700;
 /// Rounds before the supervisor asks whether to go on.
 pub const ROUNDS: usize = 5;
 /// Sub-questions in a chain, each waiting on the last.

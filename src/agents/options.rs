@@ -76,6 +76,9 @@ pub struct Models {
     pub checker: Option<ModelInfo>,
     /// Takes over a call when its model is down.
     pub fallback: Option<ModelInfo>,
+    /// Starts each web search at OpenRouter. What it writes is dropped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub searcher: Option<ModelInfo>,
 }
 
 impl Models {

@@ -1,6 +1,6 @@
 //! Turns the question into sub-questions, and starts each as soon as its line has streamed in.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use futures::{
     channel::mpsc::{UnboundedSender, unbounded},
@@ -13,16 +13,16 @@ use serde_json::Value;
 use super::{
     Gates, Halt, Job, Lead, MOST_SUB_QUESTIONS, Node, Plan, Route, State, SubQuestion, Task, Update,
     ask::Ask,
-    gatherer,
     language::language_code,
     limits,
     prompt::{Prompt, clipped},
     research,
+    search_terms::search_or,
+    text_planner,
 };
 use crate::{
-    evidence::{SourceKind, guess_language, keywords, split_sentences, states_fact},
+    evidence::{SourceKind, guess_language, keywords, split_sentences},
     model::{Schema, read_items, read_json},
-    report,
 };
 
 /// The fields stream in this order, so what a branch needs comes first and the rest costs no wait.
@@ -60,7 +60,7 @@ const SOURCE_NAMES: [(SourceKind, &str, &str); 5] = [
 
 pub async fn run(task: Task) -> Route {
     if task.state().job == Job::CheckText {
-        plan_checks(&task).await?;
+        text_planner::run(&task).await?;
         return Ok(Some(Node::Supervisor));
     }
     let (sender, started) = unbounded();
@@ -80,8 +80,11 @@ impl Planning<'_> {
     async fn plan(self) -> Result<(), Halt> {
         let state = self.task.state();
         let prompt = |prompt: Prompt| describe(prompt, state);
+        let braces = Cell::new(0);
         let on_text = |text: &str| {
-            if text.matches('}').count() > self.threads.borrow().len() {
+            // Only a closing brace can end a step.
+            let closed = text.matches('}').count();
+            if braces.replace(closed) != closed {
                 self.admit(&Reply { steps: read_items(text, "steps"), ..head(text) });
             }
         };
@@ -160,7 +163,7 @@ impl Planning<'_> {
         let lines = self.threads.borrow();
         let thread_of = |number: usize| Some(lines.get(number.checked_sub(1)?)?.as_ref()?.0);
         let ask = clipped(&step.ask, 300);
-        let terms = gatherer::search_or(&step.search, &ask);
+        let terms = search_or(&step.search, &ask);
         let (ask, terms, after) = link(&ask, &terms, &thread_of)?;
         let named = |(_, name, _): &&(_, &str, _)| step.sources.iter().any(|given| given.eq_ignore_ascii_case(name));
         let sources = SOURCE_NAMES.iter().filter(named).map(|(kind, ..)| *kind);
@@ -269,16 +272,32 @@ pub fn link(
     Some((ask, terms, after))
 }
 
-/// The plan with no model: each sentence or "and" clause of the question is a sub-question.
+/// The plan with no model: each sentence or clause of the question is a sub-question.
 fn plain_steps(state: &State) -> Vec<Step> {
     let question = state.question.replace(['{', '}'], " ");
     let sentences = split_sentences(&question).into_iter().filter_map(|range| question.get(range));
     let clauses = sentences.flat_map(|sentence| sentence.split(", and ")).flat_map(|clause| clause.split(';'));
-    let mut asks: Vec<&str> = clauses.map(str::trim).collect();
-    if asks.len() > state.options.most_sub_questions() || asks.iter().any(|ask| keywords(ask).split(' ').count() < 2) {
-        asks = vec![&question];
+    let mut asks: Vec<String> = Vec::new();
+    for clause in clauses {
+        for (index, piece) in clause.trim().split(", ").enumerate() {
+            let asks_anew = piece.split_once(' ').is_some_and(|(first, _)| ["how", "what", "why"].contains(&first));
+            match asks.last_mut().filter(|_| index > 0 && !asks_anew) {
+                Some(ask) => *ask += &format!(", {piece}"),
+                None => asks.push(piece.to_owned()),
+            }
+        }
     }
-    asks.into_iter().map(|ask| Step { ask: ask.to_owned(), search: String::new(), sources: Vec::new() }).collect()
+    if asks.len() > state.options.most_sub_questions() || asks.iter().any(|ask| keywords(ask).split(' ').count() < 2) {
+        asks = vec![question.clone()];
+    }
+    // Each becomes a heading, so it must read as a sentence.
+    let whole = |ask: String| {
+        let mut letters = ask.chars();
+        let opening = letters.next().map(|first| first.to_ascii_uppercase());
+        let mark = (question.trim_end().ends_with('?') && ask.ends_with(char::is_alphanumeric)).then_some('?');
+        opening.into_iter().chain(letters).chain(mark).collect()
+    };
+    asks.into_iter().map(|ask| Step { ask: whole(ask), search: String::new(), sources: Vec::new() }).collect()
 }
 
 pub fn plain_sub_question(state: &State, ask: &str) -> SubQuestion {
@@ -291,24 +310,12 @@ pub fn plain_sub_question(state: &State, ask: &str) -> SubQuestion {
     }
 }
 
-/// For a pasted text, each claim gets a thread; past the limit of threads, neighbours share one, a line each.
-async fn plan_checks(task: &Task) -> Result<(), Halt> {
-    let state = task.state();
-    let blocks = report::parse(&state.question);
-    let claims: Vec<_> = report::claims(&blocks).into_iter().filter(|claim| states_fact(&claim.text)).collect();
-    let lines = |group: &[&report::Claim]| group.iter().map(|claim| clipped(&claim.text, usize::MAX) + "\n").collect();
-    let groups: Vec<String> = claims.chunks(claims.len().div_ceil(limits::THREADS).max(1)).map(lines).collect();
-    let mut thread = state.threads.len();
-    for (batch, groups) in groups.chunks(12).enumerate() {
-        let searches = gatherer::suggest_searches(&task.child(batch), Node::Planner, groups, &|prompt| prompt).await?;
-        let mut searches = searches.into_iter();
-        for group in groups {
-            let mut question = plain_sub_question(state, group.trim());
-            question.lead.terms = searches.next().unwrap_or(question.lead.terms);
-            task.emit(format!("ask/{thread}"), Update::Asked(thread, question));
-            thread += 1;
-        }
+/// The sources that the plan keeps to, for a sub-question that is added later. Empty for all of the run's.
+pub fn planned_sources(state: &State) -> Vec<SourceKind> {
+    let planned = || state.current_threads().map(|(_, thread)| &thread.question.sources);
+    let is_used = |source: &SourceKind| planned().any(|sources| sources.contains(source));
+    match planned().any(Vec::is_empty) {
+        true => Vec::new(),
+        false => state.options.sources.iter().copied().filter(is_used).collect(),
     }
-    task.emit("plan", Update::Planned(Plan::default(), Vec::new()));
-    Ok(())
 }

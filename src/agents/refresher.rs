@@ -6,13 +6,11 @@ use futures::future::join_all;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Draft, DraftAuthor, Halt, Job, Node, Note, Order, Pause, Refresh, Route, Stage, Task, Update,
-    checker::{cite, splice},
-    judge::Scope,
+    Draft, DraftAuthor, Halt, Job, Node, Note, Order, Pause, Refresh, Route, Stage, Task, Update, judge::Scope,
 };
 use crate::{
-    evidence::{Document, Origin, Quote, Want, best_matches, choose_passages},
-    report,
+    evidence::{Origin, Passage, Quote, Shelf, Want, best_matches},
+    report::{self, cite, splice},
     sources::{Freshness, SourceError, SourceFault},
 };
 
@@ -47,7 +45,12 @@ pub async fn run(task: Task) -> Route {
     let (mut stale, mut notes, mut successors) = (Vec::new(), Vec::new(), BTreeMap::new());
     for (number, note) in state.kept_notes() {
         let change = |quote: &Quote| revisions.get(&quote.source)?.changed.iter().find(|(old, _)| *old == quote.number);
-        if note.quotes.iter().any(|quote| change(quote).is_some()) {
+        // Code may have read any row of a table, so any new text in an input's source outdates its result.
+        let is_rewritten = |input: &Origin| revisions.get(&input.id).is_some_and(|now| now.origin.id != input.id);
+        if note.workings.iter().flat_map(|workings| &workings.inputs).any(|(_, input)| is_rewritten(input)) {
+            stale.push(number);
+            refresh.failures.push("A source of the calculation has changed, so its result is no longer cited. Ask a follow-up to calculate again.".to_owned());
+        } else if note.quotes.iter().any(|quote| change(quote).is_some()) {
             stale.push(number);
             let now = note.quotes.iter().filter_map(|quote| change(quote).map_or(Some(quote), |(_, new)| new.as_ref()));
             let mut new = Note { thread: note.thread, ..Note::of_quotes(now.cloned().collect()) };
@@ -101,22 +104,31 @@ pub async fn run(task: Task) -> Route {
 }
 
 async fn revision(task: &Task, origin: &Origin, quotes: &[&Quote]) -> Result<Revision, SourceError> {
-    let missing =
-        || SourceError { kind: SourceFault::Missing, message: "Its source is not set up in this tab.".to_owned() };
-    let source = task.context().services.sources.get(&origin.kind).ok_or_else(missing)?;
+    let missing = || SourceError {
+        kind: SourceFault::Missing,
+        message: "Its source is no longer the one that is set up. Check Settings.".to_owned(),
+    };
+    let source = task.context().services.source_of(origin).ok_or_else(missing)?;
     let document = source.read(&origin.locator, Freshness::Newest).await?;
     let present: BTreeSet<&str> = document.sentences.iter().map(|sentence| sentence.text.as_str()).collect();
+    let is_retracted = document.origin.retracted && !origin.retracted;
+    let is_gone =
+        |quote: &&&Quote| quote.source == origin.id && (is_retracted || !present.contains(quote.text.as_str()));
+    let gone: Vec<&&Quote> = quotes.iter().filter(is_gone).collect();
     let mut changed = Vec::new();
-    for quote in quotes.iter().filter(|quote| quote.source == origin.id && !present.contains(quote.text.as_str())) {
-        changed.push((quote.number, successor(task, &document, quote).await));
+    if !gone.is_empty() {
+        let pause = || task.context().ports.clock.breathe();
+        let shelf = Shelf::new(std::slice::from_ref(&document), &pause).await;
+        for quote in gone {
+            let want =
+                Want { question: &quote.text, terms: "", budget: 1_200, table_budget: 0, skip: &BTreeSet::new() };
+            changed.push((quote.number, successor(&shelf.choose(&want, &pause).await, quote)));
+        }
     }
     Ok(Revision { origin: document.origin.clone(), changed })
 }
 
-async fn successor(task: &Task, document: &std::rc::Rc<Document>, old: &Quote) -> Option<Quote> {
-    let want = Want { question: &old.text, terms: "", budget: 1_200, table_budget: 0, skip: &BTreeSet::new() };
-    let passages =
-        choose_passages(std::slice::from_ref(document), &want, &|| task.context().ports.clock.breathe()).await;
+fn successor(passages: &[Passage], old: &Quote) -> Option<Quote> {
     let candidates: Vec<Quote> = passages.iter().flat_map(|passage| passage.quotes()).collect();
     let ranked = best_matches(&old.text, &candidates.iter().map(|quote| quote.text.as_str()).collect::<Vec<_>>());
     ranked.first().filter(|(_, share)| *share >= 0.4).and_then(|(index, _)| candidates.get(*index)).cloned()

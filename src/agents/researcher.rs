@@ -107,7 +107,7 @@ fn interpret(state: &State, index: usize, thread: &Thread, reply: Reply, shown: 
         }
     }
     let gap = reply.gap.filter(|gap| !gap.missing.trim().is_empty() || notes.is_empty());
-    if let Some(lead) = gap.as_ref().and_then(|gap| lead(thread, gap)) {
+    if let Some(lead) = gap.as_ref().and_then(|gap| lead(state, thread, gap)) {
         return (notes, Err(lead));
     }
     let first = notes.first().or_else(|| state.notes_of(index).next().map(|(_, note)| note));
@@ -127,11 +127,14 @@ fn interpret(state: &State, index: usize, thread: &Thread, reply: Reply, shown: 
 }
 
 /// A page on offer, or a search that has not been made.
-fn lead(thread: &Thread, gap: &Gap) -> Option<Lead> {
+fn lead(state: &State, thread: &Thread, gap: &Gap) -> Option<Lead> {
     let page = thread.offered.iter().find(|page| page.title.eq_ignore_ascii_case(gap.open.trim())).cloned();
     let words = [&gap.search, &gap.open].into_iter().find(|words| !words.trim().is_empty())?;
     let words = page.as_ref().map_or_else(|| clipped(words, 200), |page| page.title.clone());
-    let is_new = page.is_some() || !thread.searched.iter().any(|searched| same_search(searched, &words));
+    let earlier =
+        state.current_threads().map(|(_, other)| other).filter(|other| other.question.round < thread.question.round);
+    let mut made = earlier.chain([thread]).flat_map(|thread| &thread.searched);
+    let is_new = page.is_some() || !made.any(|searched| same_search(searched, &words));
     (is_new && thread.readings < limits::READINGS).then_some(Lead {
         terms: words,
         page,

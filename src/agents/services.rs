@@ -2,7 +2,12 @@
 
 use std::{cell::Cell, collections::BTreeMap, rc::Rc};
 
-use crate::{evidence::SourceKind, model::Client, ports::Ports, sources::Source};
+use crate::{
+    evidence::{Origin, SourceKind},
+    model::Client,
+    ports::Ports,
+    sources::Source,
+};
 
 /// Built afresh whenever a run is driven, from its options and the keys in this tab.
 #[derive(Clone, Default)]
@@ -24,5 +29,12 @@ pub struct Team {
 impl Team {
     pub fn new(ports: Ports, services: Services) -> Self {
         Self { ports, services, in_flight: Cell::new(0), settled: event_listener::Event::new() }
+    }
+}
+
+impl Services {
+    /// The source that `origin` was read from, if it is still the one that is set up.
+    pub fn source_of(&self, origin: &Origin) -> Option<&Rc<dyn Source>> {
+        self.sources.get(&origin.kind).filter(|source| source.holds(origin))
     }
 }

@@ -8,7 +8,7 @@ use super::{Ledger, Options, limits};
 use crate::{
     evidence::{Origin, Passage, Quote, SourceKind, Surroundings, TableRead, guess_language},
     ports::{Execution, Millis},
-    report::{Card, Chart, Check, Workings},
+    report::{self, Card, Chart, Check, Workings},
     sources::SourceError,
 };
 
@@ -45,6 +45,8 @@ pub struct State {
     pub order: Option<Order>,
     /// Every version, oldest first.
     pub drafts: Vec<Draft>,
+    /// The question as it is now worded has a draft.
+    pub drafted: bool,
     /// By the key of the very sentence and evidence that were checked.
     pub checks: BTreeMap<String, Check>,
     pub critic: CriticState,
@@ -53,6 +55,8 @@ pub struct State {
     pub refresh: Option<Refresh>,
     /// Why the latest request on a finished report came to nothing.
     pub notice: Option<String>,
+    /// Why a request is waiting to be tried again.
+    pub setback: Option<String>,
     pub rating: Option<Rating>,
     pub ledger: Ledger,
     /// At the cap, the person chose to write from what there is.
@@ -277,6 +281,8 @@ pub struct CriticState {
     pub requested: bool,
     pub done: bool,
     pub returns: usize,
+    /// The index of the version that it last read.
+    pub version: Option<usize>,
     pub comments: String,
 }
 
@@ -394,6 +400,15 @@ impl State {
         let cited: BTreeSet<&String> = notes.iter().flat_map(|note| &note.quotes).map(|quote| &quote.source).collect();
         let origins = cited.into_iter().filter_map(|source| self.origins.get(source)).cloned().collect();
         Inheritance { run: run.to_owned(), question: self.question.clone(), notes, origins }
+    }
+}
+
+impl Analysis {
+    pub(super) fn cites_any(&self, notes: &[u32]) -> bool {
+        let blocks = report::parse(&self.text);
+        let cited = report::claims(&blocks).into_iter().flat_map(|claim| &claim.notes);
+        let plotted = self.chart.iter().flat_map(|chart| &chart.points).map(|point| &point.note);
+        cited.chain(plotted).any(|note| notes.contains(note))
     }
 }
 

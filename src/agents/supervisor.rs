@@ -7,10 +7,10 @@ use super::{
     Coverage, Decision, Depth, DraftAuthor, Gates, Halt, Job, Lead, Node, Order, Route, Stage, State, SubQuestion,
     Task, Update,
     ask::Ask,
-    gatherer::search_or,
     limits, planner,
     prompt::{Prompt, clipped},
     researcher::same_search,
+    search_terms::search_or,
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -55,7 +55,7 @@ fn rule(state: &State) -> (Node, &'static str) {
     if is_research && !state.plan_approved && !plan.clarify.is_empty() {
         return (Node::PlanGate, "The question could mean different things.");
     }
-    if is_research && !state.plan_approved && gates.plan && state.drafts.is_empty() {
+    if is_research && !state.plan_approved && gates.plan && !state.drafted {
         return (Node::PlanGate, "You asked to see the plan first.");
     }
     if !state.queued_threads().is_empty() {
@@ -118,7 +118,7 @@ fn has_choice(state: &State) -> bool {
         Depth::Standard => has_gaps && state.rounds() == 1 && !state.options.gates.research,
         Depth::Quick => false,
     };
-    let is_open = may_go_on && !state.enough && state.drafts.is_empty() && state.kept_notes().next().is_some();
+    let is_open = may_go_on && !state.enough && !state.drafted && state.kept_notes().next().is_some();
     let has_model = state.options.models.is_some() && !state.wrapping_up && state.job == Job::Research;
     has_model && is_settled && (is_open || state.guidance_read < state.guidance.len())
 }
@@ -183,7 +183,9 @@ pub fn follow_ups(state: &State, gaps: &[Gap], why: &str) -> Vec<Update> {
         let plain = planner::plain_sub_question(state, &clipped(&gap.ask, 300));
         let terms = search_or(&gap.search, &plain.ask);
         let index = state.threads.len() + asked.len();
-        let is_full = asked.len() >= state.options.most_sub_questions() || index >= limits::THREADS;
+        let is_full = asked.len() >= state.options.most_sub_questions()
+            || index >= limits::THREADS
+            || state.notes.len() >= limits::NOTES;
         if is_full || plain.ask.is_empty() || searched.iter().any(|earlier| same_search(earlier, &terms)) {
             continue;
         }
@@ -195,6 +197,7 @@ pub fn follow_ups(state: &State, gaps: &[Gap], why: &str) -> Vec<Update> {
             round: state.rounds() + 1,
             language: first.map_or(plain.language.clone(), |first| first.language.clone()),
             since_year: first.and_then(|first| first.since_year),
+            sources: planner::planned_sources(state),
             ..plain
         };
         asked.push(Update::Asked(index, question));

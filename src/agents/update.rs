@@ -83,6 +83,8 @@ pub enum Update {
     /// A prompt was too long for its model, and is not to be sent again.
     Overflowed,
     Traced(Box<CallTrace>),
+    /// Shown while a failed request waits for its next try, and never logged.
+    Retrying(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -195,7 +197,7 @@ impl State {
             }
             Update::Analysed(analysis) => (self.analysis, self.wants_analysis) = (analysis, false),
             Update::Drafted(draft) => {
-                self.order = None;
+                (self.order, self.drafted) = (None, true);
                 self.drafts.push(draft);
             }
             Update::Streamed(part, from, text) => self.with_draft(|draft| {
@@ -214,17 +216,19 @@ impl State {
             Update::Criticised(comments, returned) => {
                 self.critic.returns += usize::from(returned);
                 self.critic.done = !returned || self.critic.returns >= limits::RETURNS;
-                self.critic.comments = comments;
+                (self.critic.comments, self.critic.version) = (comments, self.report_version());
             }
             Update::Quizzed(cards) => self.cards = cards,
             Update::Refreshed(refresh, stale, notes, origins) => {
                 self.refresh = Some(refresh);
+                self.analysis.take_if(|analysis| analysis.cites_any(&stale));
                 (1..).zip(&mut self.notes).for_each(|(number, note)| note.unticked |= stale.contains(&number));
                 self.notes.extend(notes);
                 self.add_origins(origins);
             }
             Update::Noticed(notice) => self.notice = Some(notice),
 
+            Update::Retrying(cause) => self.setback = Some(cause),
             Update::Reserved(amount) => self.ledger.reserve(amount),
             Update::Settled(reserved, used) => self.ledger.settle(reserved, used),
             Update::Decided(_) | Update::Overflowed | Update::Traced(_) => {}
@@ -339,6 +343,7 @@ impl State {
         self.plan_feedback.clear();
         (self.question, self.plan, self.analysis, self.order) = (question, None, None, Some(Order::Report));
         (self.plan_approved, self.reviewed, self.enough, self.draft_approved) = (false, false, false, false);
-        self.critic = CriticState::default();
+        (self.critic, self.drafted) = (CriticState::default(), false);
+        self.programs.clear();
     }
 }

@@ -7,7 +7,6 @@ use futures::{StreamExt, channel::mpsc::unbounded, future::join, stream};
 use super::{
     Draft, DraftAuthor, Halt, Job, Node, Note, NoteAuthor, Order, Route, State, Task, Update,
     ask::{Ask, is_frugal},
-    checker::splice,
     judge::{self, Scope},
     outline::{Part, outline, says_the_same, unmet},
     prompt::{Prompt, clipped},
@@ -15,7 +14,7 @@ use super::{
 use crate::{
     evidence::split_sentences,
     graph::fan_out,
-    report::{self, Block, Claim},
+    report::{self, Block, Claim, splice},
 };
 
 const UNMET: &str = "Unmet:";
@@ -166,6 +165,7 @@ async fn write_part(
     if let Some(last) = blocks.last().and_then(|block| report::claims(std::slice::from_ref(block)).pop()) {
         text.truncate(text.floor_char_boundary(last.range.end));
     }
+    let text = report::with_markers_last(&text);
     show(&text, true);
     batches(&text, true, least).for_each(check);
     Ok(Some((text, unmet)))

@@ -17,7 +17,8 @@ use crate::ports::{Execution, Pending, Sandbox};
 /// Counted from the moment that the interpreter has loaded.
 pub const MAX_SECONDS: u32 = 2;
 pub const MAX_MEMORY_MB: u32 = 128;
-pub const MAX_OUTPUT_CHARS: u32 = 20_000;
+/// It all goes into a note.
+pub const MAX_OUTPUT_CHARS: u32 = 4_000;
 pub const MAX_STACK_KB: u32 = 256;
 
 /// Names that code written for a browser or for Node reaches for.

@@ -1,27 +1,25 @@
 //! The list of runs. It reads a small index, so that no run's log is opened to show or search it.
 
-use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
+use std::collections::{BTreeMap, btree_map::Entry};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Desk, OpenRun, Status, runs::lock_name};
+use super::{Desk, OpenRun, Status};
 use crate::{
     agents::{Job, Research, State},
     evidence::best_matches,
     graph::{Journal, Log, Saving},
-    ports::{Millis, Ports, Write},
+    ports::{Millis, Ports, StoreError, Write},
 };
 
 pub(super) const ACTIVE: &str = "active/";
-const SUMMARY: &str = "summary/";
-const TEXT: &str = "text/";
+pub(super) const SUMMARY: &str = "summary/";
+pub(super) const TEXT: &str = "text/";
 /// What the person says of a run, apart from its summary so that its driver never overwrites it.
 pub(super) const TITLE: &str = "title/";
 pub(super) const PINNED: &str = "pinned/";
-const TRASH: &str = "trash/";
+pub(super) const TRASH: &str = "trash/";
 
-/// How long a deleted run can be brought back.
-const UNDO: Millis = 60_000;
 const TITLE_CHARS: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,7 +32,7 @@ pub struct Summary {
     pub job: Job,
     pub phase: Phase,
     pub started: Millis,
-    pub updated: Millis,
+
     #[serde(skip)]
     pub pinned: bool,
     /// It holds text from the person's documents.
@@ -70,10 +68,15 @@ impl Summary {
                 Status::Paused(_) | Status::Held(_) => Phase::Paused,
             },
             started: log.entries().first().map_or(0, |entry| entry.0),
-            updated: log.entries().last().map_or(0, |entry| entry.0),
+
             pinned: false,
             private: state.holds_private_text(),
         }
+    }
+
+    /// When it was forked, if it was. A fork keeps its original's start, and an id begins with the time of its making.
+    pub fn forked(&self) -> Option<Millis> {
+        Millis::from_str_radix(self.id.get(..11)?, 16).ok().filter(|made| (1..*made).contains(&self.started))
     }
 
     pub(super) fn unreadable(id: &str) -> Self {
@@ -119,10 +122,14 @@ impl Desk {
         self.0.ports.durable.write(batch).await.ok();
     }
 
-    /// The values under a prefix, by run.
+    /// The values under a prefix, by run; none if storage cannot be read.
     pub(super) async fn by_run(&self, prefix: &str) -> BTreeMap<String, String> {
-        let records = self.0.ports.durable.scan(prefix).await.unwrap_or_default();
-        records.into_iter().filter_map(|(key, value)| Some((key.strip_prefix(prefix)?.to_owned(), value))).collect()
+        self.try_by_run(prefix).await.unwrap_or_default()
+    }
+
+    async fn try_by_run(&self, prefix: &str) -> Result<BTreeMap<String, String>, StoreError> {
+        let records = self.0.ports.durable.scan(prefix).await?;
+        Ok(records.into_iter().filter_map(|(key, value)| Some((key.strip_prefix(prefix)?.to_owned(), value))).collect())
     }
 
     /// Needs no desk, so that a page can ask before it has loaded one.
@@ -133,12 +140,27 @@ impl Desk {
 
     /// Pinned runs first, then the newest.
     pub async fn history(&self) -> Vec<Summary> {
+        self.history_from(self.by_run(SUMMARY).await).await
+    }
+
+    /// As [`Self::history`], for work that must not pass over a run.
+    pub(super) async fn whole_history(&self) -> Result<Vec<Summary>, StoreError> {
+        Ok(self.history_from(self.try_by_run(SUMMARY).await?).await)
+    }
+
+    /// How one run stands, by the index.
+    pub async fn phase(&self, id: &str) -> Option<Phase> {
+        let json = self.0.ports.durable.get(&format!("{SUMMARY}{id}")).await.ok()??;
+        serde_json::from_str::<Summary>(&json).ok().map(|summary| summary.phase)
+    }
+
+    async fn history_from(&self, index: BTreeMap<String, String>) -> Vec<Summary> {
         let read = |(id, json): (String, String)| {
             let summary = serde_json::from_str(&json)
                 .map_or_else(|_| Summary::unreadable(&id), |read| Summary { id: id.clone(), ..read });
             (id, summary)
         };
-        let mut runs: BTreeMap<String, Summary> = self.by_run(SUMMARY).await.into_iter().map(read).collect();
+        let mut runs: BTreeMap<String, Summary> = index.into_iter().map(read).collect();
         // The index may lag a crash, or be out of reach.
         for id in Journal::local_ids(self.0.ports.local.as_ref()) {
             if let Entry::Vacant(place) = runs.entry(id.clone()) {
@@ -191,68 +213,22 @@ impl Desk {
     /// An empty title goes back to the question.
     pub async fn rename(&self, id: &str, title: &str) -> Result<(), String> {
         crate::agents::limits::within("The name", title, TITLE_CHARS)?;
-        self.mark(TITLE, id, Some(title.trim().to_owned()).filter(|title| !title.is_empty())).await
+        self.mark(TITLE, id, Some(title.trim().to_owned()).filter(|title| !title.is_empty())).await.map_err(not_saved)
     }
 
     pub async fn pin(&self, id: &str, pinned: bool) -> Result<(), String> {
-        self.mark(PINNED, id, pinned.then(String::new)).await
+        self.mark(PINNED, id, pinned.then(String::new)).await.map_err(not_saved)
     }
 
-    /// Stops the run and hides it. It is erased a minute later, unless it is restored.
-    pub async fn delete(&self, id: &str) -> Result<(), String> {
-        if let Ok(run) = self.load(id).await
-            && matches!(run.status(), Status::Working | Status::Elsewhere | Status::Held(_) | Status::Paused(_))
-        {
-            run.stop().await?;
-        }
-        if self.mark(TRASH, id, Some(self.0.ports.clock.now().to_string())).await.is_err() {
-            // Storage is too full even for the mark, and freeing some is what the person wants.
-            self.erase(id).await;
-        }
-        let desk = self.clone();
-        self.spawn(async move {
-            desk.0.ports.clock.sleep(UNDO + 1_000).await;
-            desk.empty_trash().await;
-        });
-        Ok(())
-    }
-
-    pub async fn restore(&self, id: &str) -> Result<(), String> {
-        if self.0.ports.durable.get(&format!("{TRASH}{id}")).await.ok().flatten().is_none() {
-            return Err("That run has already been erased.".to_owned());
-        }
-        self.mark(TRASH, id, None).await
-    }
-
-    async fn mark(&self, prefix: &str, id: &str, value: Option<String>) -> Result<(), String> {
+    pub(super) async fn mark(&self, prefix: &str, id: &str, value: Option<String>) -> Result<(), StoreError> {
         let key = format!("{prefix}{id}");
         let write = value.map_or(Write::Delete(key.clone()), |value| Write::Put(key, value));
-        self.0.ports.durable.write(vec![write]).await.map_err(|error| format!("That could not be saved: {error}."))?;
+        self.0.ports.durable.write(vec![write]).await?;
         self.changed(id);
         Ok(())
     }
+}
 
-    pub(super) async fn empty_trash(&self) {
-        let now = self.0.ports.clock.now();
-        for (id, deleted) in self.by_run(TRASH).await {
-            if deleted.parse().is_ok_and(|deleted| now.saturating_sub(deleted) >= UNDO) {
-                self.erase(&id).await;
-            }
-        }
-    }
-
-    async fn erase(&self, id: &str) {
-        let _lock = self.0.ports.locks.acquire(&lock_name(id), true).await;
-        self.0.open.borrow_mut().remove(id);
-        self.0.unsaved.borrow_mut().remove(id);
-        Journal::new(&self.0.ports, id).replace(Vec::new()).await.ok();
-        let records =
-            [ACTIVE, SUMMARY, TEXT, TITLE, PINNED, TRASH].map(|prefix| Write::Delete(format!("{prefix}{id}")));
-        self.0.ports.durable.write(records.into()).await.ok();
-        self.changed(id);
-    }
-
-    pub(super) async fn trashed(&self) -> BTreeSet<String> {
-        self.by_run(TRASH).await.into_keys().collect()
-    }
+pub(super) fn not_saved(error: StoreError) -> String {
+    format!("That could not be saved: {error}.")
 }

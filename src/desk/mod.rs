@@ -8,6 +8,7 @@ pub mod settings;
 mod status;
 pub mod trace;
 mod transfer;
+mod trash;
 
 pub use history::{Phase, Summary};
 pub use open_run::OpenRun;

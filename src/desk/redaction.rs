@@ -8,7 +8,8 @@ use super::{Desk, OpenRun, Status};
 use crate::{
     agents::{Inheritance, Note, NoteAuthor, Research, Update},
     evidence::{Passage, Quote},
-    graph::{Entry, Journal, Record},
+    graph::{Entry, Journal, LoadError, Record},
+    ports::Execution,
     report::escape,
 };
 
@@ -21,17 +22,22 @@ impl Desk {
     pub async fn forget_source(&self, source: &str) -> Result<usize, String> {
         let mut ids = self.trashed().await;
         ids.extend(
-            self.history()
+            self.whole_history()
                 .await
+                .map_err(|error| format!("The runs could not be read, because {error}."))?
                 .into_iter()
                 .filter(|run| run.private || run.phase == super::Phase::Working)
                 .map(|run| run.id),
         );
         let mut changed = 0;
         for id in ids {
-            if let Some(run) = self.load(&id).await.ok().filter(|run| run.state().origins.contains_key(source)) {
-                self.redact(&run, source).await?;
-                changed += 1;
+            match self.load(&id).await {
+                Ok(run) if run.state().origins.contains_key(source) => {
+                    self.redact(&run, source).await?;
+                    changed += 1;
+                }
+                Err(error @ LoadError::OutOfReach(_)) => return Err(error.to_string()),
+                _ => {}
             }
         }
         Ok(changed)
@@ -119,10 +125,13 @@ fn scrub(line: &str, source: &str, wording: &Wording) -> Option<String> {
             } else {
                 wording.remove(&mut note.text)
             }
-            note.quotes
-                .iter_mut()
-                .filter(|quote| quote.source == source)
-                .for_each(|quote| REMOVED.clone_into(&mut quote.text));
+            for quote in &mut note.quotes {
+                if quote.source == source {
+                    REMOVED.clone_into(&mut quote.text);
+                } else if note.author == NoteAuthor::Calculation {
+                    wording.remove(&mut quote.text);
+                }
+            }
             let inputs = note.workings.iter_mut().flat_map(|workings| &mut workings.inputs);
             inputs.filter(|(_, origin)| origin.id == source).for_each(|(text, _)| REMOVED.clone_into(text));
         }
@@ -134,7 +143,10 @@ fn scrub(line: &str, source: &str, wording: &Wording) -> Option<String> {
             | Update::Refreshed(_, _, notes, _)
             | Update::Inherited(Inheritance { notes, .. }),
         ) => clean(notes),
-        Record::Update(Update::Executed(_, Some((note, _)))) => clean(std::slice::from_mut(note)),
+        Record::Update(Update::Executed(Execution::Printed(text) | Execution::Failed(text), result)) => {
+            wording.remove(text);
+            result.iter_mut().for_each(|(note, _)| clean(std::slice::from_mut(note)));
+        }
         Record::Update(Update::Surrounded(found)) => found.retain(|(from, ..)| from != source),
         Record::Update(Update::Traced(trace)) => (trace.prompt, trace.reply) = (REMOVED.to_owned(), REMOVED.to_owned()),
         Record::Update(Update::Started(..) | Update::Configured(_) | Update::Reworded(_)) => {}

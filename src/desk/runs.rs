@@ -15,6 +15,7 @@ use futures::{
 use super::{OpenRun, Status, history::ACTIVE, open_run::Inner};
 use crate::{
     agents::{Job, Options, Research, Services, Update, limits},
+    evidence::Quote,
     graph::{Journal, LoadError, Run},
     ports::{Pending, Ports, StoreError, Write},
 };
@@ -74,12 +75,15 @@ impl Desk {
         let mut inputs = vec![Update::Configured(Box::new(options)), Update::Started(job, question.trim().to_owned())];
         if let Some(id) = from {
             let earlier = self.load(&id).await.map_err(|error| error.to_string())?.state();
-            let surroundings =
-                earlier.surroundings.iter().map(|((source, number), text)| (source.clone(), *number, text.clone()));
-            inputs.splice(
-                1..1,
-                [Update::Inherited(earlier.inheritance(&id)), Update::Surrounded(surroundings.collect())],
-            );
+            let inheritance = earlier.inheritance(&id);
+            // Only what surrounds the notes that are handed on: the rest may be from a private document.
+            let quotes = inheritance.notes.iter().flat_map(|note| &note.quotes);
+            let around = |quote: &Quote| {
+                let text = earlier.surroundings.get(&(quote.source.clone(), quote.number))?;
+                Some((quote.source.clone(), quote.number, text.clone()))
+            };
+            let surrounded = Update::Surrounded(quotes.filter_map(around).collect());
+            inputs.splice(1..1, [Update::Inherited(inheritance), surrounded]);
         }
         let run = Run::create(&self.0.ports, &self.new_id());
         inputs.into_iter().for_each(|input| run.input(input));

@@ -7,9 +7,9 @@ mod tests;
 use std::{collections::BTreeMap, rc::Rc};
 
 use crate::{
-    agents::{CallTrace, Gate, Node, Research, Update},
+    agents::{CallTrace, Gate, Node, Research, Signed, Update},
     graph::{Entry, Log, Path, Record},
-    model::{ModelError, Reply},
+    model::ModelError,
     ports::Millis,
 };
 
@@ -163,7 +163,7 @@ fn ancestors(path: &Path) -> impl Iterator<Item = Path> {
 /// A call's trace lies at `trace/~/n` under the call, and its reply at `reply`.
 fn is_cut_off(log: &Log<Research>, trace: &Path) -> bool {
     match log.at(&trace.parent().parent().parent().join("reply")) {
-        Some(Record::Call(reply)) => serde_json::from_str::<Reply>(reply.get()).is_ok_and(|reply| reply.cut_off),
+        Some(Record::Call(reply)) => serde_json::from_str::<Signed>(reply.get()).is_ok_and(|(reply, _)| reply.cut_off),
         _ => false,
     }
 }

@@ -8,9 +8,9 @@ use super::{
     runs::{is_id, lock_name},
 };
 use crate::{
-    agents::{Pause, Research},
+    agents::{Pause, Research, fingerprint},
     graph::{Entry, FORMAT, Journal, Record, Rest, Run},
-    ports::Write,
+    ports::{StoreError, Write},
 };
 
 pub const MAX_IMPORT_BYTES: usize = 500_000_000;
@@ -57,19 +57,19 @@ pub struct Imported {
 }
 
 impl Desk {
-    pub async fn export(&self, id: &str) -> Export {
+    pub async fn export(&self, id: &str) -> Result<Export, String> {
         let private = self.load(id).await.map_or(true, |run| run.state().holds_private_text());
-        encode(File { runs: vec![self.exported(id).await], ..File::default() }, private)
+        Ok(encode(File { runs: vec![self.exported(id).await?], ..File::default() }, private))
     }
 
     pub async fn export_everything(&self) -> Result<Export, String> {
         let ports = &self.0.ports;
-        let history = self.history().await;
+        let history = self.whole_history().await.map_err(not_read)?;
         let mut file = File::default();
         for summary in &history {
-            file.runs.push(self.exported(&summary.id).await);
+            file.runs.push(self.exported(&summary.id).await?);
         }
-        file.library = ports.durable.scan(LIBRARY).await.unwrap_or_default();
+        file.library = ports.durable.scan(LIBRARY).await.map_err(not_read)?;
         file.settings = ports
             .local
             .keys(SETTINGS)
@@ -84,16 +84,17 @@ impl Desk {
         Ok(export)
     }
 
-    async fn lines(&self, id: &str) -> Vec<String> {
+    async fn lines(&self, id: &str) -> Result<Vec<String>, StoreError> {
         match self.already_open(id) {
-            Some(run) => run.0.run.lines(),
+            Some(run) => Ok(run.0.run.lines()),
             None => Journal::new(&self.0.ports, id).raw().await,
         }
     }
 
-    async fn exported(&self, id: &str) -> ExportedRun {
+    async fn exported(&self, id: &str) -> Result<ExportedRun, String> {
         let pinned = matches!(self.0.ports.durable.get(&format!("{PINNED}{id}")).await, Ok(Some(_)));
-        ExportedRun { id: id.to_owned(), title: self.title(id).await, pinned, lines: self.lines(id).await }
+        let lines = self.lines(id).await.map_err(not_read)?;
+        Ok(ExportedRun { id: id.to_owned(), title: self.title(id).await, pinned, lines })
     }
 
     /// Adds what the file holds, and replaces nothing.
@@ -136,16 +137,27 @@ impl Desk {
         Ok(imported)
     }
 
+    /// The id to import a run under, or `None` if it is here already. A run that has gone another way than this
+    /// browser's copy takes an id made from its lines, so that a second import finds it.
+    async fn place_for(&self, id: &str, lines: &[String]) -> Result<Option<String>, StoreError> {
+        let age: String = id.chars().filter(char::is_ascii_alphanumeric).take(11).collect();
+        let own = age + &fingerprint(lines.iter().map(String::as_str));
+        for id in [id, &own].into_iter().filter(|id| is_id(id)) {
+            match self.lines(id).await? {
+                here if here.is_empty() => return Ok(Some(id.to_owned())),
+                here if here.starts_with(lines) && !self.trashed().await.contains(id) => return Ok(None),
+                _ => {}
+            }
+        }
+        Ok(Some(self.new_id()))
+    }
+
     async fn import_run(
         &self,
         ExportedRun { id, title, pinned, mut lines }: ExportedRun,
     ) -> Result<Option<String>, String> {
         let ports = &self.0.ports;
-        let here = if is_id(&id) { self.lines(&id).await } else { Vec::new() };
-        if here.starts_with(&lines) && !self.trashed().await.contains(&id) {
-            return Ok(None);
-        }
-        let id = if is_id(&id) && here.is_empty() { id } else { self.new_id() };
+        let Some(id) = self.place_for(&id, &lines).await.map_err(not_stored)? else { return Ok(None) };
         // The pause is stored with the rest, so that no crash can leave the run free to spend.
         if let Ok(log) = Run::<Research>::parse(&lines)
             && (Status::of(&log) == Status::Working || Status::of(&log).is_offline())
@@ -176,6 +188,12 @@ fn too_large() -> String {
     format!("An export can hold at most {} MB, and this one is larger.", MAX_IMPORT_BYTES / 1_000_000)
 }
 
-fn not_stored(error: crate::ports::StoreError) -> String {
+fn not_stored(error: StoreError) -> String {
     format!("The import stopped part-way: {error}. Free some space and import the file again; nothing is added twice.")
+}
+
+fn not_read(error: StoreError) -> String {
+    format!(
+        "Storage could not be read, because {error}. Reload the page and try again, or download an open run from its own screen."
+    )
 }

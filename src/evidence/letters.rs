@@ -41,7 +41,7 @@ pub(super) fn is_invisible(letter: char) -> bool {
 }
 
 /// The ASCII form of any script's digit, or of a full-width character.
-pub(super) fn narrow(letter: char) -> char {
+pub fn narrow(letter: char) -> char {
     const ZEROS: [u32; 16] = [
         0x660, 0x6F0, 0x966, 0x9E6, 0xA66, 0xAE6, 0xB66, 0xBE6, 0xC66, 0xCE6, 0xD66, 0xE50, 0xED0, 0xF20, 0x1040,
         0x17E0,

@@ -34,6 +34,8 @@ pub enum LoadError {
     Newer,
     #[error("This run's record is damaged at entry {0}. It is kept as it is, and can be exported.")]
     Damaged(usize),
+    #[error("This run could not be read, because {0}. Reload the page and try again.")]
+    OutOfReach(StoreError),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -108,30 +110,30 @@ impl Journal {
         }
     }
 
-    /// Every stored line by its sequence number, and whether IndexedDB holds it.
-    async fn merged(&self) -> BTreeMap<usize, (String, bool)> {
+    /// Every stored line by its sequence number, and whether IndexedDB holds it. A failed read is never taken for no run.
+    async fn merged(&self) -> Result<BTreeMap<usize, (String, bool)>, StoreError> {
         let prefix = self.prefix();
-        let durable = self.durable.scan(&prefix).await.unwrap_or_default();
+        let durable = self.durable.scan(&prefix).await;
         let local = self.local.keys(&prefix).into_iter().filter_map(|key| Some((self.local.get(&key)?, key)));
         let number = |key: &str| key.strip_prefix(&prefix)?.parse().ok();
         let mut lines = BTreeMap::new();
         lines.extend(local.filter_map(|(line, key)| Some((number(&key)?, (line, false)))));
-        for (key, line) in durable {
+        for (key, line) in if lines.is_empty() { durable? } else { durable.unwrap_or_default() } {
             lines.extend(number(&key).map(|sequence| (sequence, (line, true))));
         }
-        lines
+        Ok(lines)
     }
 
     /// The stored lines as they are, readable or not.
-    pub async fn raw(&self) -> Vec<String> {
-        self.merged().await.into_values().map(|(line, _)| line).collect()
+    pub async fn raw(&self) -> Result<Vec<String>, StoreError> {
+        Ok(self.merged().await?.into_values().map(|(line, _)| line).collect())
     }
 
     /// Reads the whole log, and forgets anything of this tab's that was never stored.
     pub(super) async fn read(&self) -> Result<Vec<String>, LoadError> {
         let mut lines = Vec::new();
         let mut backlog = VecDeque::new();
-        for (sequence, (line, is_durable)) in self.merged().await {
+        for (sequence, (line, is_durable)) in self.merged().await.map_err(LoadError::OutOfReach)? {
             if sequence != lines.len() {
                 return Err(LoadError::Damaged(lines.len()));
             }
@@ -233,7 +235,7 @@ impl Journal {
 
     /// Frees localStorage of this run, if IndexedDB holds every line of it.
     pub async fn archive(&self) {
-        if self.merged().await.values().all(|(_, is_durable)| *is_durable) {
+        if self.merged().await.is_ok_and(|lines| lines.values().all(|(_, is_durable)| *is_durable)) {
             self.remove_local();
         }
     }

@@ -43,6 +43,16 @@ pub trait Flow: Sized + 'static {
 
     fn reduce(state: &mut Self::State, update: &Self::Update);
 
+    /// False spares folding the log again.
+    fn changes_state(_: &Self::Update) -> bool {
+        true
+    }
+
+    /// Whether a preview goes into the log when the run stops.
+    fn is_kept(_: &Self::Update) -> bool {
+        true
+    }
+
     /// Runs a node and names the next, or `None` at the end of its graph.
     fn run(node: Self::Node, task: Task<Self>) -> Pending<'static, Result<Option<Self::Node>, Halt<Self>>>;
 

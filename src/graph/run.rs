@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, Ref, RefCell},
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     pin::pin,
     rc::Rc,
 };
@@ -32,6 +32,9 @@ pub struct Run<F: Flow> {
     previews: RefCell<BTreeMap<Path, F::Update>>,
     folded: RefCell<Option<Rc<F::State>>>,
     driver: RefCell<Option<AbortHandle>>,
+    /// The calls in flight, and word of each one's end.
+    calling: RefCell<BTreeSet<Path>>,
+    call_ended: event_listener::Event,
     /// How many of the first entries localStorage holds no more of than resuming needs.
     thinned: Cell<usize>,
     listeners: RefCell<Vec<UnboundedSender<Event>>>,
@@ -46,6 +49,8 @@ impl<F: Flow> Run<F> {
             previews: RefCell::default(),
             folded: RefCell::default(),
             driver: RefCell::default(),
+            calling: RefCell::default(),
+            call_ended: event_listener::Event::new(),
             thinned: Cell::new(0),
             listeners: RefCell::default(),
         })
@@ -208,8 +213,12 @@ impl<F: Flow> Run<F> {
         self.driver.replace(Some(handle));
         let committing = async {
             let mut events = self.events();
-            while !self.journal.is_displaced() && events.next().await.is_some() {
-                self.flush().await.ok();
+            while !self.journal.is_displaced()
+                && let Some(event) = events.next().await
+            {
+                if event == Event::Appended {
+                    self.flush().await.ok();
+                }
             }
         };
         if let Either::Left((Ok(Err(Halt::Rest(reason))), _)) = select(pin!(work), pin!(committing)).await {
@@ -249,6 +258,17 @@ impl<F: Flow> Run<F> {
         }
     }
 
+    /// Waits until no other task is making the call at `path`, and keeps them out until the result is dropped.
+    pub(super) async fn claim<'a>(&'a self, path: &'a Path) -> impl Drop + 'a {
+        while !self.calling.borrow_mut().insert(path.clone()) {
+            self.call_ended.listen().await;
+        }
+        scopeguard::guard((), move |()| {
+            self.calling.borrow_mut().remove(path);
+            self.call_ended.notify(usize::MAX);
+        })
+    }
+
     fn answers(&self) -> usize {
         self.log().entries().iter().filter(|entry| matches!(entry.2, Record::Answered(_))).count()
     }
@@ -263,7 +283,7 @@ impl<F: Flow> Run<F> {
     }
 
     fn keep_previews(&self) {
-        for (path, update) in self.previews.take() {
+        for (path, update) in self.previews.take().into_iter().filter(|(_, update)| F::is_kept(update)) {
             self.append(&path, Record::Update(update));
         }
     }
@@ -288,8 +308,11 @@ impl<F: Flow> Run<F> {
     fn store(&self, entry: Entry<F>) {
         let is_bulky = matches!(&entry.2, Record::Update(update) if F::is_bulky(update));
         self.journal.append(encode(&entry), is_bulky.then(|| stub(&entry)));
+        if matches!(&entry.2, Record::Update(update) if F::changes_state(update)) {
+            self.folded.take();
+        }
         self.log.borrow_mut().push(entry);
-        self.grew();
+        self.notify(Event::Appended);
     }
 
     fn grew(&self) {

@@ -82,13 +82,17 @@ impl<F: Flow> Task<F> {
 
     /// Logs an update each time, in place of this task's preview.
     pub fn append(&self, update: F::Update) {
-        self.run.drop_previews(&self.path);
+        self.end_preview();
         self.run.append(&self.path, Record::Update(update));
     }
 
     /// Shows an update that is not logged unless the run stops. Each replaces the last.
     pub fn preview(&self, update: F::Update) {
         self.run.preview(&self.path, update);
+    }
+
+    pub fn end_preview(&self) {
+        self.run.drop_previews(&self.path);
     }
 
     /// Waits until all that is logged is on disk.
@@ -103,6 +107,8 @@ impl<F: Flow> Task<F> {
         work: impl Future<Output = Result<T, E>>,
     ) -> Result<T, E> {
         let path = self.path.join(key);
+        // Two tasks may want the same call at once, as when two paragraphs leave the same sentence to check.
+        let _claim = self.run.claim(&path).await;
         if let Some(Record::Call(stored)) = self.run.log().at(&path)
             && let Ok(result) = serde_json::from_str(stored.get())
         {
@@ -110,7 +116,7 @@ impl<F: Flow> Task<F> {
         }
         let result = work.await?;
         if let Ok(json) = serde_json::value::to_raw_value(&result) {
-            self.run.record(path, Record::Call(json));
+            self.run.record(path.clone(), Record::Call(json));
         }
         Ok(result)
     }

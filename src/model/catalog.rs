@@ -18,12 +18,14 @@ const CACHED_PROMPT_TOKENS: u64 = 1_024;
 /// The owners that Ollama and LM Studio give their models.
 const DESKTOP_OWNERS: [&str; 2] = ["library", "organization_owner"];
 
-/// What OpenRouter says of a key, in US dollars. It tells an ordinary key nothing of the account's balance.
+/// What OpenRouter says of a key, in US dollars.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Account {
     /// The key's own cap, if it has one.
     pub limit: Option<f64>,
     pub remaining: Option<f64>,
+    /// The account's own credit. OpenRouter promises it only to management keys, and may refuse others.
+    pub balance: Option<f64>,
     pub used: f64,
     pub used_today: f64,
     /// No credit was ever bought, so free models allow 50 requests a day.
@@ -40,17 +42,30 @@ impl Client {
 
     /// OpenRouter only.
     pub async fn account(&self) -> Result<Account, ModelError> {
+        let of_key = self.key_report().await?;
+        Ok(Account { balance: self.balance().await, ..of_key })
+    }
+
+    async fn key_report(&self) -> Result<Account, ModelError> {
         let reply = self.ask("key", None).await.map_err(|failure| self.explain(failure))?;
         let key = reply.get("data").ok_or_else(|| self.explain(Failure::unreadable()))?;
         let free = |field| key.at("free_model_daily_requests").amount(field).map(|count| count as u32);
         Ok(Account {
             limit: key.amount("limit"),
             remaining: key.at("limit_remaining").as_f64().map(|remaining| remaining.max(0.0)),
+            balance: None,
             used: key.amount("usage").unwrap_or(0.0),
             used_today: key.amount("usage_daily").unwrap_or(0.0),
             free_tier: key.at("is_free_tier") == true,
             free_requests: free("remaining").zip(free("limit")),
         })
+    }
+
+    async fn balance(&self) -> Option<f64> {
+        let reply = self.ask("credits", None).await.ok()?;
+        // Some keys are told zero whatever the account holds.
+        let bought = reply.amount("data.total_credits").filter(|bought| *bought > 0.0)?;
+        Some((bought - reply.amount("data.total_usage")?).max(0.0))
     }
 
     /// Tries the address, the key and the model, ending with one tiny call. Says what works, or what is wrong.
@@ -63,7 +78,7 @@ impl Client {
                 return Err(ModelError { kind: ModelFault::BadKey, message });
             }
             // Its list of models ignores the key.
-            if let Some(remaining) = self.account().await?.remaining {
+            if let Some(remaining) = self.key_report().await?.remaining {
                 let cents = (remaining * 100.0) as u64;
                 credit = format!(" The key may spend ${}.{:02} more.", cents / 100, cents % 100);
             }
@@ -117,7 +132,9 @@ impl Client {
 fn read_model(entry: &Value) -> Option<ModelInfo> {
     let id = entry.text("id");
     let outputs = entry.list("architecture.output_modalities");
-    if id.is_empty() || !(outputs.is_empty() || outputs.iter().any(|output| output == "text")) {
+    // A batch model is listed, but takes no chat calls.
+    if id.is_empty() || id.ends_with(":batch") || !(outputs.is_empty() || outputs.iter().any(|output| output == "text"))
+    {
         return None;
     }
     let listed = entry.at("supported_parameters").as_array();

@@ -25,6 +25,7 @@ const NO_MODEL: &[&str] =
     &["not a valid model", "model_not_found", "invalid model", "unknown model", "no models loaded"];
 const BAD_KEY: &[&str] = &["invalid_api_key", "api key not valid", "invalid api key", "incorrect api key"];
 const BROKEN_OFF: &str = "broke off its reply";
+const OFFLINE: &str = "cannot be reached, and this device is offline";
 const UNREADABLE: &str = "sent a reply that is not in the OpenAI format";
 
 #[derive(Clone, Debug)]
@@ -104,12 +105,13 @@ impl Failure {
             error.as_str().unwrap_or_default(),
         ];
         let words = quotable(said.iter().find(|words| !words.is_empty()).unwrap_or(&""), key);
-        let labels = ["code", "type", "param", "metadata.error_type"].map(|path| error.text(path));
+        let labels =
+            ["code", "type", "param", "metadata.error_type", "metadata.limit_source"].map(|path| error.text(path));
         let clues = format!("{words} {}", labels.join(" ")).to_ascii_lowercase();
         let status = if status == 200 { error.amount("code").map_or(0, |code| code as u16) } else { status };
         let mut failure = Self { status, words, clues, ..Self::new(ModelFault::Provider) };
         failure.kind = failure.classify();
-        let hopeless = failure.kind == ModelFault::Provider && (400..500).contains(&status);
+        let hopeless = failure.kind == ModelFault::Provider && matches!(status, 400..=499 | 501);
         let hopeless = hopeless || error.at("availability.retryable") == false;
         failure.retries = if hopeless { 0 } else { Self::new(failure.kind).retries };
         failure.retry_after = (error.amount("availability.retry_after").unwrap_or(0.0) * 1_000.0) as Millis;
@@ -130,6 +132,8 @@ impl Failure {
         let rate_limited = self.status == 429 || self.status == 0 && self.mentions(&["rate limit", "rate_limit"]);
         match self.status {
             401 => ModelFault::BadKey,
+            // Too many calls at once for a low balance: it passes as they end.
+            402 if self.mentions(&["openrouter_in_flight_budget"]) => ModelFault::RateLimited,
             402 => ModelFault::NoCredit,
             _ if self.mentions(&["insufficient_quota", "key limit exceeded", "credit balance"]) => ModelFault::NoCredit,
             _ if rate_limited && self.mentions(DAILY) => ModelFault::DailyLimit,
@@ -146,12 +150,20 @@ impl Failure {
     }
 
     pub fn explain(&self, endpoint: &Endpoint, http: &dyn Http) -> ModelError {
-        let wrong_route = self.event == Some(UNREADABLE) || matches!(self.status, 404 | 405);
+        let wrong_route = self.event == Some(UNREADABLE) || matches!(self.status, 404 | 405 | 501);
         let (event, advice) = match self.kind {
-            ModelFault::Offline => ("cannot be reached, and this device is offline", "Reconnect to go on."),
+            ModelFault::Offline if endpoint.is_loopback() => (
+                OFFLINE,
+                "Reconnect to go on, or check that the server on this device is running and allows this page.",
+            ),
+            ModelFault::Offline => (OFFLINE, "Reconnect to go on."),
             ModelFault::Unreachable => ("cannot be reached", ""),
             ModelFault::BadKey => ("did not accept the API key", "Enter a valid key in Settings."),
             ModelFault::NoCredit => ("needs more credit", "Add credit, raise the key's limit or choose a free model."),
+            ModelFault::DailyLimit if self.mentions(&["free-models-per-day"]) => (
+                "has a daily limit that is used up",
+                "It covers every free model. Go on tomorrow, or choose a paid one.",
+            ),
             ModelFault::DailyLimit => ("has a daily limit that is used up", "Go on tomorrow, or choose another model."),
             ModelFault::RateLimited => ("is limiting the rate of requests", "Wait a little, or choose another model."),
             ModelFault::UnknownModel => ("does not serve this model", "Choose another model in Settings."),

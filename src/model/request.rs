@@ -13,7 +13,7 @@ const TOOL_TOKENS: u64 = 768;
 const SCHEMA_INSTRUCTION: &str = "\n\nReply with one JSON object and nothing else. It must fit this JSON Schema:\n";
 
 /// OpenRouter's fee for one search with Exa, in US dollars.
-const SEARCH_FEE: f64 = 0.007;
+pub const SEARCH_FEE: f64 = 0.007;
 const SEARCH_RESULTS: u64 = 5;
 const RESULT_CHARS: u64 = 4_000;
 /// A character takes up to three tokens, and each result also has a title and an address.

@@ -3,6 +3,7 @@
 mod assemble;
 mod chart_data;
 mod diff;
+mod edit;
 pub mod export;
 mod file_name;
 pub mod markup;
@@ -15,8 +16,10 @@ mod tree;
 mod wording;
 
 pub use diff::{Change, Edit, diff};
+pub use edit::{Edits, cite, splice, with_markers_last};
 pub use file_name::file_name;
 pub use parse::{MAX_FORMULA_BYTES, MAX_LIST_DEPTH, MAX_MARKDOWN_BYTES, escape, parse};
 pub use tally::Tally;
 pub use text::{claims, claims_mut};
 pub use tree::*;
+pub use wording::quotes_documents;

@@ -6,7 +6,6 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use super::{Claim, Footnote, Head, Report, Verdict};
 use crate::evidence::{Origin, Quote, SourceKind, Surroundings};
 
-pub const UNMET: &str = "Not covered by this report:";
 pub const ABSTRACT_ONLY: &str = "Only the abstract was read.";
 pub const RETRACTED: &str = "This work has been retracted.";
 
@@ -58,8 +57,22 @@ impl Head {
     pub(super) fn sources_heading(&self) -> &'static str {
         let headings = "ar:المصادر de:Quellen es:Fuentes fa:منابع he:מקורות hi:स्रोत it:Fonti ja:出典 ko:출처 nl:Bronnen \
             pl:Źródła pt:Fontes ru:Источники th:แหล่งอ้างอิง tr:Kaynaklar uk:Джерела zh:来源";
+        self.in_its_language(headings.split(' ')).unwrap_or("Sources")
+    }
+
+    pub(super) fn unmet_heading(&self) -> &'static str {
+        let headings = "ar:لا يغطي هذا التقرير:|de:In diesem Bericht nicht behandelt:|es:Este informe no cubre:|\
+            fa:این گزارش پوشش نمی‌دهد:|fr:Ce rapport ne couvre pas :|he:דוח זה אינו מכסה:|hi:इस रिपोर्ट में शामिल नहीं:|\
+            it:Questo rapporto non copre:|ja:このレポートで扱えなかった点：|ko:이 보고서에서 다루지 못한 내용:|\
+            nl:Niet behandeld in dit rapport:|pl:Ten raport nie obejmuje:|pt:Este relatório não cobre:|\
+            ru:В отчёте не освещено:|th:รายงานนี้ไม่ครอบคลุม:|tr:Bu raporun kapsamadıkları:|uk:У звіті не висвітлено:|zh:本报告未涵盖：";
+        self.in_its_language(headings.split('|')).unwrap_or("Not covered by this report:")
+    }
+
+    /// Each choice is a language's code, a colon and the words.
+    fn in_its_language(&self, mut choices: impl Iterator<Item = &'static str>) -> Option<&'static str> {
         let base = self.base();
-        headings.split(' ').find_map(|pair| pair.strip_prefix(&base)?.strip_prefix(':')).unwrap_or("Sources")
+        choices.find_map(|choice| choice.strip_prefix(&base)?.strip_prefix(':'))
     }
 }
 
@@ -117,15 +130,15 @@ impl Footnote {
         let mut parts = vec![Part::Line(vec![title, plain(self.details().concat())])];
         parts.extend(origin.retracted.then_some(Part::Warning(RETRACTED)));
         parts.extend((origin.kind == SourceKind::Papers).then_some(Part::Warning(ABSTRACT_ONLY)));
+        parts.extend(self.calculation.iter().map(|_| Part::Line(vec![plain("Result:")])));
+        parts.extend(self.quotes.iter().map(|(quote, around)| Part::Quote(quote, around)));
         if let Some(workings) = &self.calculation {
-            parts.push(Part::Code(&workings.code));
             parts.extend(workings.inputs.iter().map(|(input, from)| {
                 let name = if from.kind == SourceKind::Person { "your own note" } else { &from.title };
                 Part::Line(vec![plain(format!("Input: {input} (")), linked(name, from.url.as_deref()), plain(")")])
             }));
-            parts.push(Part::Line(vec![plain("Result:")]));
+            parts.push(Part::Code(&workings.code));
         }
-        parts.extend(self.quotes.iter().map(|(quote, around)| Part::Quote(quote, around)));
         parts
     }
 
@@ -137,7 +150,10 @@ impl Footnote {
         }
         let mut sections: Vec<&str> = self.quotes.iter().map(|(quote, _)| quote.section.as_str()).collect();
         sections.dedup();
-        sections.retain(|section| !section.is_empty());
+        // Beside another section's name, the lead needs one too.
+        if sections.len() > 1 {
+            sections.iter_mut().filter(|section| section.is_empty()).for_each(|section| *section = "Introduction");
+        }
         let authors = match origin.authors.as_slice() {
             [first, _, _, _, ..] => format!("{first} et al."),
             few => few.join(", "),
@@ -161,6 +177,11 @@ impl Footnote {
 
 fn is_published(origin: &Origin) -> bool {
     !matches!(origin.kind, SourceKind::Person | SourceKind::Calculation)
+}
+
+/// Whether any of these passages, or a calculation's inputs, are from the person's documents.
+pub fn quotes_documents(footnotes: &[Footnote]) -> bool {
+    works(footnotes).iter().any(|origin| origin.kind == SourceKind::Documents)
 }
 
 /// Each source once, in order of first citation, with those that a calculation drew on.

@@ -18,7 +18,11 @@ pub use service::MAX_PAGE_BYTES;
 pub use web::{TAVILY, Web};
 pub use wiki::Wiki;
 
-use crate::{evidence::Document, model::Watcher, ports::Pending};
+use crate::{
+    evidence::{Document, Origin},
+    model::Watcher,
+    ports::Pending,
+};
 
 pub trait Source {
     /// Best first. No hits is `Ok`; a source that could not answer is always `Err`.
@@ -26,6 +30,11 @@ pub trait Source {
     fn search<'a>(&'a self, query: &'a Query, watcher: &'a dyn Watcher) -> Pending<'a, Result<Vec<Hit>, SourceError>>;
 
     fn read<'a>(&'a self, locator: &'a str, freshness: Freshness) -> Pending<'a, Result<Rc<Document>, SourceError>>;
+
+    /// False if `origin` came from another site than the one that this is set up for.
+    fn holds(&self, _origin: &Origin) -> bool {
+        true
+    }
 
     /// The locator of a page that one of this source's documents links to.
     fn linked(&self, _from: &Document, _title: &str) -> Option<String> {

@@ -35,19 +35,19 @@ pub fn Frame() -> impl IntoView {
         }
     })
     .forget();
-    let link = move |to: Route, label: &'static str, wide_only: bool| {
+    let link = move |to: Route, label: &'static str| {
         let href = to.href();
         let current = move || (route.get() == to).then_some("page");
-        view! { <a class="button quiet" class:wide-only=wide_only href=href aria-current=current>{label}</a> }
+        view! { <a class="button quiet"  href=href aria-current=current>{label}</a> }
     };
     view! {
         <header class="masthead">
             <div class="page row spread">
                 <a class="brand" href=Route::Ask.href()>"Footnote"</a>
                 <nav class="row">
-                    {link(Route::Ask, "New", true)}
-                    {link(Route::History, "History", false)}
-                    {link(Route::Library, "Library", false)}
+                    {link(Route::Ask, "New")}
+                    {link(Route::History, "History")}
+                    {link(Route::Library, "Library")}
                     <button class="quiet" on:click=|_| app().settings_open.set(true)>"Settings"</button>
                 </nav>
             </div>

@@ -12,6 +12,7 @@ mod provider;
 mod report;
 mod route;
 mod run;
+mod run_changes;
 mod settings;
 mod setup;
 mod sign_in;

@@ -56,6 +56,20 @@ impl Provider {
         setup().settings.with(|settings| settings.run_options(&self.listing().catalog.models))
     }
 
+    /// Waits a little for a list that is on its way, since without prices no money can be reserved against the cap.
+    pub async fn prices_known(self) {
+        const TRIES: usize = 200;
+        let is_awaited =
+            || Some(self.listing()).is_some_and(|listing| listing.loading && listing.catalog.models.is_empty());
+        for _ in (0..TRIES).take_while(|_| untrack(is_awaited)) {
+            app().ports.clock.sleep(20).await;
+        }
+    }
+
+    pub fn has_account(self) -> bool {
+        self.standing.with_untracked(Option::is_some)
+    }
+
     pub fn account(self) -> Option<Result<Account, ModelError>> {
         let endpoint = setup().endpoint.get().ok()?;
         self.standing.with(|standing| Some(standing.as_ref().filter(|it| it.endpoint == endpoint)?.account.clone()))

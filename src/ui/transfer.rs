@@ -27,7 +27,12 @@ pub struct PrivateExport {
 }
 
 pub fn download_run(id: String, title: String) {
-    spawn_local(async move { offer(desk().export(&id).await, &title) });
+    spawn_local(async move {
+        match desk().export(&id).await {
+            Ok(export) => offer(export, &title),
+            Err(problem) => app().toasts.warn(problem),
+        }
+    });
 }
 
 /// Saves it at once, unless it is private.

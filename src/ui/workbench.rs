@@ -7,9 +7,9 @@ use footnote::{
     browser::platform::is_sealed,
     desk::{Brief, Desk, Host},
     evidence::SourceKind,
-    ports::{Millis, Pending},
+    ports::Pending,
 };
-use futures::{FutureExt, StreamExt};
+use futures::FutureExt;
 use gloo_events::EventListener;
 use leptos::{prelude::*, task::spawn_local};
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
@@ -18,15 +18,15 @@ use super::{
     app,
     ask::EarlierNotes,
     crash,
+    format::moment,
     history::{History, Recent},
     library::{self, AddDocuments, LibraryScreen},
     run::RunView,
+    run_changes,
     settings::Data,
     transfer::PrivateExportDialog,
 };
 
-/// Lists of runs are read again at most this often.
-const LIST_REFRESH: Millis = 250;
 const UNREACHABLE: &str = "The rest of Footnote could not be loaded. Check the connection and try again, or reload.";
 
 /// A view that the workbench draws.
@@ -170,14 +170,9 @@ fn open_desk() -> Desk {
         }
     })
     .forget();
-    let mut changes = opened.changes();
-    spawn_local(async move {
-        while changes.next().await.is_some() {
-            while changes.next().now_or_never().flatten().is_some() {}
-            app().runs_changed.notify();
-            app().ports.clock.sleep(LIST_REFRESH).await;
-        }
-    });
+    spawn_local(run_changes::follow(opened.changes()));
+    // The first use of dates in the person's locale takes tens of milliseconds, better spent now than at Start.
+    spawn_local(async { drop(moment(0)) });
     // `web/releases.js` then has this part kept for offline use.
     let _ = web_sys::Event::new("workbench-opened").and_then(|event| window().dispatch_event(&event));
     opened

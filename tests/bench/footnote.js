@@ -69,7 +69,8 @@ export function memoryAfter(browser, counts) {
       const { usedSize, embedderHeapUsedSize } = await devtools.send("Runtime.getHeapUsage");
       // Starting the module again only returns the instance that is running.
       const wasm = await page.evaluate(async () => {
-        const module = await import(new URL("footnote.js", location.href));
+        const { name } = performance.getEntriesByType("resource").find(({ name }) => name.endsWith("/footnote.js"));
+        const module = await import(name);
         return (await module.default()).memory.buffer.byteLength;
       });
       sizes.push(usedSize + embedderHeapUsedSize + wasm);

@@ -1,25 +1,9 @@
 import { readFileSync } from "node:fs";
 
+import { KEY, stores } from "./support/leaks.js";
 import { CALL, QUESTIONS, approve, ask, button, expect, field, finishedReport, research, setUp, test } from "./support/index.js";
 
-const KEY = "sk-planted-7f3a9c1e5b2d4860";
 const remember = (page) => page.getByRole("checkbox", { name: "Remember on this device" });
-
-/** Each store's whole contents as text. */
-const stores = (page) =>
-  page.evaluate(async () => {
-    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const records = [];
-    for (const { name } of await indexedDB.databases()) {
-      const database = await done(indexedDB.open(name));
-      for (const store of database.objectStoreNames) {
-        records.push(...(await done(database.transaction(store).objectStore(store).getAll())));
-      }
-      database.close();
-    }
-    const [local, session] = [localStorage, sessionStorage].map((storage) => JSON.stringify({ ...storage }));
-    return { local, session, durable: JSON.stringify(records), page: document.documentElement.outerHTML + location };
-  });
 
 const placesOfKey = async (page) =>
   Object.entries(await stores(page)).flatMap(([place, text]) => (text.includes(KEY) ? [place] : []));

@@ -66,3 +66,14 @@ test("code sees nothing of the page, and its last value is printed with nothing 
   const prompts = (await standIns.requests(WRITER)).flatMap(({ body }) => JSON.parse(body).messages);
   expect(prompts.map(({ content }) => content).join()).toContain(JSON.stringify(printed));
 });
+
+test("the page answers while code loops for ever", async ({ desk }) => {
+  await run(desk, "for (;;);");
+  await expect.poll(() => desk.workers().length, { intervals: [20] }).toBe(1);
+  const framesWhileItRan = await desk.evaluate(async () => {
+    let frames = 0;
+    for (; document.querySelector("#standing").textContent === "Running the code"; frames++) await new Promise(requestAnimationFrame);
+    return frames;
+  });
+  expect(framesWhileItRan).toBeGreaterThan(10);
+});

@@ -73,3 +73,24 @@ fn html_is_read_without_its_scripts_and_keeps_the_name_of_its_file() {
     assert_eq!(sentences("page.html", html), ["Wall # It is 40 m long."]);
     assert_eq!(reading("page.html", html).document.origin.title, "page.html");
 }
+
+#[test]
+fn markdown_keeps_the_stars_of_a_product_and_leaves_out_a_picture() {
+    let text = "The hold takes 2*3*4 crates. ![A laden ship](ship.png) It is *very* full.";
+    assert_eq!(sentences("hold.md", text), ["The hold takes 2*3*4 crates.", "It is very full."]);
+}
+
+#[test]
+fn a_wikis_class_names_cost_another_sites_page_nothing() {
+    let page = r#"<body class="home sidebar"><p>Never call <a class="reference internal">moor</a> twice.</p>
+        <table><tr><th>Ship<th>State<th>Tries<tr><td>Tern<td class="error">failed<td>3<tr><td>Gull<td class="metadata">moored<td>1</table>"#;
+    let document = reading("log.html", page).document;
+    assert_eq!(document.sentences[0].text, "Never call moor twice.");
+    assert_eq!(document.tables[0].rows, [["Tern", "failed", "3"], ["Gull", "moored", "1"]]);
+}
+
+#[test]
+fn a_column_of_devanagari_digits_is_numbers() {
+    let document = reading("ports.csv", "Port,Ships\nKochi,१२\nSurat,७").document;
+    assert_eq!(crate::typed(&document.tables[0], &document.origin).0[0]["Ships"], 12);
+}

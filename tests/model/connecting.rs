@@ -85,16 +85,20 @@ fn the_test_says_what_is_wrong_without_waiting() {
 
 #[test]
 fn the_account_is_what_the_key_reports() {
-    let bench = Bench::new([key_report()]);
-    let expected = Account {
-        limit: Some(5.0),
-        remaining: Some(3.5),
-        used: 1.5,
-        used_today: 0.25,
-        free_tier: true,
-        free_requests: Some((42, 50)),
-    };
-    assert_eq!(bench.world.run(bench.client.account()), Ok(expected));
+    let credits = |bought, used| HttpReply::json(200, &json!({"data": {"total_credits": bought, "total_usage": used}}));
+    for (reply, balance) in [(credits(10.0, 7.5), Some(2.5)), (credits(0.0, 0.0), None), (fails(403, "No"), None)] {
+        let bench = Bench::new([key_report(), reply]);
+        let expected = Account {
+            balance,
+            limit: Some(5.0),
+            remaining: Some(3.5),
+            used: 1.5,
+            used_today: 0.25,
+            free_tier: true,
+            free_requests: Some((42, 50)),
+        };
+        assert_eq!(bench.world.run(bench.client.account()), Ok(expected));
+    }
 }
 
 #[test]

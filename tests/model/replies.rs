@@ -87,6 +87,15 @@ fn each_error_has_its_kind_and_a_bounded_number_of_requests() {
         (fails(401, "User not found."), BadKey, 1),
         (HttpReply::json(400, &json!([{"error": {"message": "API key not valid."}}])), BadKey, 1),
         (fails(402, "Insufficient credits"), NoCredit, 1),
+        (
+            HttpReply::json(
+                402,
+                &json!({"error": {"code": 402, "message": "Retry later", "metadata": {"limit_source": "openrouter_in_flight_budget"}}}),
+            ),
+            RateLimited,
+            7,
+        ),
+        (HttpReply::new(501, "<html>Unsupported method</html>"), Provider, 1),
         (fails(403, "Key limit exceeded"), NoCredit, 1),
         (HttpReply::json(429, &spent), NoCredit, 1),
         (fails(403, "Your input was flagged"), Refused, 1),

@@ -205,3 +205,44 @@ fn a_change_that_the_notes_cannot_meet_keeps_the_text_and_gives_the_reason() {
     assert_eq!(report(&run).head.unmet, ["the notes hold no figures for 2024."]);
     assert!(report(&run).plain_text().ends_with(&before));
 }
+
+#[test]
+fn a_marker_before_its_sentence_cites_that_sentence() {
+    let (_, usual) =
+        written("The Moon orbits at an average distance of 384,400 kilometres. [1] It is made of cheese. [2]");
+    let (_, leading) =
+        written("[1] The Moon orbits at an average distance of 384,400 kilometres. [2] It is made of cheese.");
+    assert_eq!(checks(&leading)[0].verdict, Verdict::Supported);
+    assert_eq!((checks(&leading), &leading.footnotes), (checks(&usual), &usual.footnotes));
+}
+
+#[test]
+fn an_uncited_claim_about_research_is_doubted_and_a_word_on_the_sources_is_not() {
+    let (_, report) =
+        written("Research found no link between cheese and gravity. The sources do not say who measured it.");
+    let verdicts: Vec<Verdict> = checks(&report).iter().map(|check| check.verdict).collect();
+    assert_eq!(verdicts, [Verdict::Doubtful, Verdict::NoClaim]);
+}
+
+#[test]
+fn an_earlier_version_can_be_made_the_latest_with_no_call() {
+    let lab = Lab::new(1);
+    let tab = lab.tab();
+    let run = tab.ask(TIDES);
+    let first = tab.finish(&run);
+    tab.answer(&run, Answer::Feedback("Make it shorter.".to_owned()));
+    assert_ne!(report(&run), first);
+    let calls = lab.calls("any").len();
+    tab.answer(&run, Answer::Restore(0));
+    assert_eq!((report(&run), run.state().drafts.len(), lab.calls("any").len()), (first, 3, calls));
+    assert!(tab.try_answer(&run, Answer::Restore(9)).is_err());
+}
+
+#[test]
+fn two_paragraphs_that_leave_the_same_sentence_to_judge_pay_for_one_call() {
+    let (lab, report) = written(
+        "The Moon orbits at an average distance of 384,400 kilometres. [1] Why so far?\n\n\
+         The Moon orbits at an average distance of 384,400 kilometres. [1]\n\nIs that all?",
+    );
+    assert_eq!((report.tally().supported, lab.calls("verdicts").len()), (2, 1));
+}

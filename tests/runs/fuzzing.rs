@@ -187,9 +187,9 @@ fn article_html() {
 fn imports() {
     let tab = Lab::new(1).tab();
     let run = tab.ask(CITIES);
-    let waiting = tab.run(tab.desk.export(run.id())).json;
+    let waiting = tab.run(tab.desk.export(run.id())).unwrap().json;
     tab.finish(&run);
-    fuzz("imports", &[waiting, tab.run(tab.desk.export(run.id())).json], 40, |input| {
+    fuzz("imports", &[waiting, tab.run(tab.desk.export(run.id())).unwrap().json], 40, |input| {
         let lab = Lab::new(1);
         let tab = lab.tab();
         for id in tab.run(tab.desk.import(&String::from_utf8_lossy(input))).unwrap_or_default().runs {

@@ -336,3 +336,14 @@ fn a_sub_question_past_the_ceiling_is_stated_at_the_top() {
     let unmet = tab.finish(&tab.ask(TIDES)).head.unmet;
     assert!(unmet.len() == 1 && unmet[0].starts_with("What is Kelvin? — Not researched"), "{unmet:?}");
 }
+
+#[test]
+fn rewording_at_the_draft_stops_for_the_new_plan_too() {
+    let tab = Lab::new(1).tab();
+    let run = tab.start(brief(ONE_FACT, every_gate()));
+    while gate(&run) != Gate::Draft {
+        tab.answer(&run, Answer::Approve);
+    }
+    tab.answer(&run, Answer::Reword(TIDES.to_owned(), None));
+    assert_eq!(gate(&run), Gate::Plan);
+}

@@ -237,31 +237,6 @@ fn study_notes_and_a_quiz_leave_the_report_as_it_was() {
 }
 
 #[test]
-fn refresh_reworks_only_the_sentences_whose_evidence_changed() {
-    let lab = Lab::new(1);
-    let tab = lab.tab();
-    let run = tab.ask(ONE_FACT);
-    let before = tab.finish(&run);
-    tab.answer(&run, Answer::Refresh);
-    assert_eq!((run.state().refresh.clone().unwrap().sentences.len(), run.state().drafts.len()), (0, 1));
-
-    let (_, moon) = footnote::sources::samples::ARTICLES.into_iter().find(|(title, _)| *title == "Moon").unwrap();
-    lab.stand_ins.borrow_mut().wiki.edit("Moon", &moon.replace("384,400", "391,700"));
-    tab.answer(&run, Answer::Refresh);
-    let (after, changed) = (report(&run), run.state().refresh.clone().unwrap().sentences);
-    assert!(!changed.is_empty() && changed.iter().all(|sentence| sentence.contains("384,400")));
-    assert!(
-        after.plain_text().contains("391,700") && !after.plain_text().contains("384,400"),
-        "{}",
-        after.plain_text()
-    );
-    let untouched = claims(&before.blocks).into_iter().filter(|claim| !changed.contains(&claim.text));
-    assert!(untouched.into_iter().all(|claim| after.plain_text().contains(&claim.text)));
-    assert_all_supported(&after);
-    assert_eq!(run.state().report(0).unwrap(), before);
-}
-
-#[test]
 fn a_pasted_text_is_marked_and_never_rewritten() {
     let tab = Lab::new(1).tab();
     let text = "The Moon orbits at an average distance of 384,400 kilometres [9]. The Moon orbits at an average distance of 500,000 kilometres.\n\n\

@@ -2,10 +2,10 @@
 
 use footnote::{
     agents::{Answer, Gate, Models, NoteChanges, Options, Pause},
-    desk::{Phase, Status},
+    desk::{Brief, Phase, Status},
     evidence::SourceKind,
     graph::{LoadError, Saving},
-    ports::{StoreError, Write},
+    ports::{Execution, StoreError, Write},
 };
 
 use crate::{gates::add_private_document, lab::*, support::Store};
@@ -67,7 +67,7 @@ fn with_both_stores_full_the_run_finishes_in_memory_and_can_be_exported() {
     assert_eq!(run.saving(), Saving::Unsaved(StoreError::Full));
     drop(run);
 
-    let export = tab.run(tab.desk.export(&id));
+    let export = tab.run(tab.desk.export(&id)).unwrap();
     let elsewhere = Lab::new(2).tab();
     elsewhere.run(elsewhere.desk.import(&export.json)).unwrap();
     assert_eq!(report(&elsewhere.open(&id)).plain_text(), text);
@@ -86,7 +86,7 @@ fn a_damaged_or_newer_record_is_kept_and_exported_and_the_others_open() {
     assert_eq!(tab.run(tab.desk.open(&ids[0])).err(), Some(LoadError::Damaged(4)));
     assert_eq!(tab.run(tab.desk.open(&ids[1])).err(), Some(LoadError::Newer));
     assert_eq!((tab.open(&ids[2]).status(), tab.run(tab.desk.history()).len()), (Status::Waiting, 3));
-    assert!(tab.run(tab.desk.export(&ids[0])).json.contains("{broken"));
+    assert!(tab.run(tab.desk.export(&ids[0])).unwrap().json.contains("{broken"));
 }
 
 #[test]
@@ -189,7 +189,7 @@ fn a_deleted_document_can_be_removed_from_past_runs() {
             Options { sources: vec![SourceKind::Documents], ..options },
         ));
         tab.finish(&run);
-        assert!(tab.run(tab.desk.export(run.id())).private);
+        assert!(tab.run(tab.desk.export(run.id())).unwrap().private);
         assert_eq!(tab.run(tab.desk.forget_source(&source)), Ok(1));
         let stored = [&lab.world.storage.local, &lab.world.storage.durable].map(|store| store.entries(""));
         let kept = stored.iter().flatten().filter(|(key, value)| {
@@ -209,4 +209,70 @@ fn forgetting_everything_leaves_nothing_even_mid_run() {
     tab.run(tab.desk.forget_everything()).unwrap();
     tab.wait(30_000);
     assert_eq!(lab.world.storage.snapshot(), Default::default());
+}
+
+fn stores_hold(lab: &Lab, words: &str, prefix: &str) -> bool {
+    let stored = [&lab.world.storage.local, &lab.world.storage.durable].map(|store| store.entries(prefix));
+    stored.iter().flatten().any(|(_, value)| value.contains(words))
+}
+
+#[test]
+fn a_follow_up_carries_nothing_of_a_document_whose_notes_were_unticked() {
+    let lab = Lab::new(1);
+    let source = add_private_document(&lab);
+    let tab = lab.tab();
+    let sources = vec![SourceKind::Samples, SourceKind::Documents];
+    let run = tab.start(brief("What will generate electricity from the tides?", Options { sources, ..quotes_only() }));
+    let state = run.state();
+    let private = state.numbered_notes().filter(|(_, note)| note.quotes.iter().any(|quote| quote.source == source));
+    let unticked: Vec<u32> = private.map(|(number, _)| number).collect();
+    assert!(!unticked.is_empty());
+    tab.answer(&run, Answer::Notes(NoteChanges { unticked, ..NoteChanges::default() }, None));
+    let next = tab.start(Brief { from: Some(run.id().to_owned()), ..brief(ONE_FACT, quotes_only()) });
+    assert!(!stores_hold(&lab, "Quillfeather", &format!("run/{}", next.id())));
+}
+
+#[test]
+fn a_calculation_that_printed_a_deleted_document_loses_those_words() {
+    let lab = Lab::new(1);
+    let source = add_private_document(&lab);
+    let printed = "Project Quillfeather will generate electricity from the tides by spring.";
+    lab.world.sandbox.script(move |_, _| Ok(Execution::Printed(printed.to_owned())));
+    lab.interfere(|call| match call.kind() {
+        "plan" => call.say(call.script().replace("\"code\":false", "\"code\":true")),
+        _ => None,
+    });
+    let tab = lab.tab();
+    let run = tab
+        .start(brief("What will generate electricity?", Options { sources: vec![SourceKind::Documents], ..options() }));
+    tab.finish(&run);
+    assert_eq!(lab.world.sandbox.runs.borrow().len(), 1);
+    tab.run(tab.desk.forget_source(&source)).unwrap();
+    assert!(!stores_hold(&lab, "Quillfeather will generate", "run/"));
+}
+
+#[test]
+fn a_store_that_cannot_be_read_is_never_taken_for_an_empty_one() {
+    let lab = Lab::new(1);
+    let id = lab.tab().start(brief(ONE_FACT, quotes_only())).id().to_owned();
+    let tab = lab.tab();
+    let file = tab.run(tab.desk.export(&id)).unwrap().json;
+    lab.world.storage.local.restore(&Default::default());
+    lab.world.storage.durable_blocked.set(true);
+    assert!(matches!(tab.run(tab.desk.open(&id)), Err(LoadError::OutOfReach(_))));
+    assert!(tab.run(tab.desk.export(&id)).is_err() && tab.run(tab.desk.export_everything()).is_err());
+    assert!(tab.run(tab.desk.import(&file)).is_err() && tab.run(tab.desk.forget_source("any")).is_err());
+    assert!(tab.run(tab.desk.delete(&id)).is_err());
+}
+
+#[test]
+fn a_run_that_went_another_way_elsewhere_is_imported_once() {
+    let (here, there) = (Lab::new(1).tab(), Lab::new(2).tab());
+    let run = here.ask(ONE_FACT);
+    there.run(there.desk.import(&here.run(here.desk.export(run.id())).unwrap().json)).unwrap();
+    there.finish(&there.open(run.id()));
+    here.answer(&run, Answer::Reject);
+    let file = there.run(there.desk.export(run.id())).unwrap().json;
+    let added = [(); 2].map(|()| here.run(here.desk.import(&file)).unwrap().runs.len());
+    assert_eq!((added, run.status()), ([1, 0], Status::Rejected));
 }

@@ -129,6 +129,15 @@ impl Lab {
         self.tab_with(services)
     }
 
+    pub fn tab_reading(&self, wiki: &str) -> Tab {
+        let ports = self.world.ports();
+        let mut services = services(&ports);
+        services
+            .sources
+            .insert(SourceKind::Wiki, Rc::new(Wiki::new(ports.clone(), PageCache::new(ports), wiki).unwrap()));
+        self.tab_with(services)
+    }
+
     fn tab_with(&self, services: Services) -> Tab {
         let ports = self.world.ports();
         let spawned = Rc::new(RefCell::new(Vec::new()));

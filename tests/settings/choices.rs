@@ -1,6 +1,7 @@
 use footnote::{
     agents::Depth,
     desk::settings::{Catalog, Settings, estimate},
+    evidence::SourceKind,
     model::{Client, DEFAULT_MODEL, Endpoint, ModelInfo, Prices},
 };
 use serde_json::json;
@@ -71,4 +72,24 @@ fn a_fetched_list_is_kept_for_its_endpoint_and_can_be_searched() {
     let ids = |search, free| catalog.matching(search, free).iter().map(|model| model.id.clone()).collect::<Vec<_>>();
     assert_eq!(ids(" THINKER large", false), ["a/large"]);
     assert_eq!(ids("thinker", true), ["a/small:free"]);
+}
+
+#[test]
+fn a_dear_model_leaves_starting_web_searches_to_the_default_one() {
+    let listed = [priced(DEFAULT_MODEL, 1e-7), priced("dear", 5e-6), priced("free", 0.0)];
+    let searcher = |model: &str, source| {
+        let mut settings = Settings { model: model.into(), ..Settings::default() };
+        settings.options.sources = vec![source];
+        settings.run_options(&listed).unwrap().models.unwrap().searcher.map(|model| model.id)
+    };
+    assert_eq!(searcher("dear", SourceKind::Web).as_deref(), Some(DEFAULT_MODEL));
+    assert_eq!((searcher("free", SourceKind::Web), searcher("dear", SourceKind::Wiki)), (None, None));
+}
+
+#[test]
+fn the_context_size_fills_in_only_what_the_provider_leaves_out() {
+    let listed = [ModelInfo { context_tokens: Some(8_000), ..priced(DEFAULT_MODEL, 0.0) }];
+    let settings = Settings { context: Some(32_000), writer: "mine".into(), ..Settings::default() };
+    let models = settings.run_options(&listed).unwrap().models.unwrap();
+    assert_eq!((models.main.context_tokens, models.writer.unwrap().context_tokens), (Some(8_000), Some(32_000)));
 }

@@ -115,6 +115,7 @@ impl Connections {
                 .zip(options.models.as_ref())
                 .ok_or("Searching the web needs a model at OpenRouter, or a Tavily key. Add one in Settings.")?;
         let reader = models.reader.as_ref().filter(|reader| reader.takes_tools != Some(false));
+        let reader = models.searcher.as_ref().or(reader);
         Ok(Web::openrouter(ports, cache, client.clone(), reader.unwrap_or(&models.main).clone()))
     }
 }

@@ -2,11 +2,8 @@
 
 use crate::{
     agents::{Depth, Options},
-    model::ModelInfo,
+    model::{ModelInfo, SEARCH_FEE},
 };
-
-/// US dollars for one search through OpenRouter.
-const WEB_SEARCH_FEE: f64 = 0.007;
 
 /// For a run that uses all its sub-questions and needs no retry or revision.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +36,7 @@ pub fn estimate(options: &Options, pays_for_search: bool) -> Option<Estimate> {
             Some(prices.of(*input, *output))
         })
         .sum();
-    let searches = if pays_for_search { readings as f64 * WEB_SEARCH_FEE } else { 0.0 };
+    let searches = if pays_for_search { readings as f64 * SEARCH_FEE } else { 0.0 };
     Some(Estimate {
         tokens: jobs.iter().map(|(_, input, output)| input + output).sum(),
         cost: calls.map(|calls| calls + searches),

@@ -18,6 +18,7 @@ pub use self::{
 };
 use crate::{
     agents::{Models, Options},
+    evidence::SourceKind,
     model::{DEFAULT_MODEL, Endpoint, ModelInfo},
 };
 
@@ -31,6 +32,8 @@ pub struct Settings {
     pub writer: String,
     pub checker: String,
     pub fallback: String,
+    /// Tokens of context, for models whose provider does not say.
+    pub context: Option<u32>,
     pub quotes_only: bool,
     /// For new runs. [`Settings::run_options`] fills in the endpoint and the models.
     pub options: Options,
@@ -54,6 +57,7 @@ impl Default for Settings {
             writer: String::new(),
             checker: String::new(),
             fallback: String::new(),
+            context: None,
             quotes_only: false,
             options: Options::default(),
             theme: Theme::System,
@@ -83,18 +87,29 @@ impl Settings {
         let endpoint = Endpoint::parse(&self.endpoint)?;
         let find = |id: &str| {
             let id = Some(id.trim()).filter(|id| !id.is_empty())?;
-            Some(listed.iter().find(|model| model.id == id).cloned().unwrap_or_else(|| ModelInfo::unlisted(id)))
+            let model = listed.iter().find(|model| model.id == id).cloned().unwrap_or_else(|| ModelInfo::unlisted(id));
+            Some(ModelInfo { context_tokens: model.context_tokens.or(self.context), ..model })
         };
         let main = find(&self.model)
             .filter(|_| !self.needs_a_model(listed))
             .ok_or_else(|| format!("Pick one of the models that {} offers.", endpoint.name()))?;
+        let reader = find(&self.reader);
+        let searches = endpoint.is_openrouter() && self.options.sources.contains(&SourceKind::Web);
         let models = Models {
+            searcher: searcher(reader.as_ref().unwrap_or(&main), listed).filter(|_| searches),
             main,
-            reader: find(&self.reader),
+            reader,
             writer: find(&self.writer),
             checker: find(&self.checker),
             fallback: find(&self.fallback),
         };
         Ok(Options { endpoint: endpoint.as_str().to_owned(), models: Some(models), ..self.options.clone() })
     }
+}
+
+/// The default model, if `chosen` cannot search or costs more: a search's worst case on a dear model would fill the cap.
+fn searcher(chosen: &ModelInfo, listed: &[ModelInfo]) -> Option<ModelInfo> {
+    let cheap = listed.iter().find(|model| model.id == DEFAULT_MODEL && model.takes_tools != Some(false))?;
+    let is_dearer = chosen.prices.zip(cheap.prices).is_some_and(|(chosen, cheap)| chosen.input > cheap.input);
+    (is_dearer || chosen.takes_tools == Some(false)).then(|| cheap.clone())
 }

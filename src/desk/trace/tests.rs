@@ -32,7 +32,7 @@ fn sample() -> Trace {
         [1300, "1/branch/0/1", { "began": "gatherer" }],
         [1400, "1/branch/0/1/0/trace/~/3", call("gatherer", "Wiki", "", json!([answered(1300, 1400, 0, 0, None)]))],
         [1450, "1/branch/0/1/end", { "ended": null }],
-        [1500, "1/call/reply", { "call": { "text": "The Moon.", "cut_off": true } }],
+        [1500, "1/call/reply", { "call": [{ "text": "The Moon.", "cut_off": true }, "small"] }],
         [1500, "1/call/trace/~/6", call("planner", "small", "Plan.", json!([refused(1010), answered(1100, 1500, 70, 30, Some(0.25))]))],
         [1600, "1/end", { "ended": "research_gate" }],
         [1600, "2", { "began": "research_gate" }],

@@ -5,8 +5,12 @@ use crate::evidence::{
     letters::{fold, has_phrase},
 };
 
-const SOURCES: &str = "source|sources|evidence|passage|passages|notes|research|search|searches|article|articles|\
-    document|documents|material|information|quellen|fuentes|fonti|fontes|источники|источниках|资料|来源|資料|情報源|出典|المصادر|स्रोतों";
+/// Ways in which a writer names its own material. A bare "research" or "article" opens real claims too.
+const SOURCES: &str = "the sources|these sources|available sources|provided sources|no source|the notes|these notes|\
+    the passages|the documents|the search|the searches|die quellen|den quellen|les sources|las fuentes|le fonti|as fontes|\
+    источники|источниках|资料|来源|資料|情報源|出典|المصادر|स्रोतों";
+/// As of a river.
+const OTHER_SOURCES: &str = "sources of|source of|quellen des|quellen der|sources du|sources de|fuentes del|fuentes de";
 const SILENCE: &str = "not say|not state|not mention|not give|not provide|not specify|not cover|not address|not explain|\
     not answer|not include|not contain|not find|not found|not be found|not describe|not indicate|not identify|not settle|\
     not discuss|not available|don't say|don't mention|doesn't say|doesn't mention|didn't find|nothing about|nothing on|\
@@ -18,13 +22,19 @@ const SIGNPOSTS: &str = "this report|this section|this answer|this overview|the 
     im folgenden|ce rapport|este informe|a continuacion|этот отчет|本报告|本节|如下|本レポート|本報告|以下に";
 const FEWEST_TERMS: usize = 2;
 
-/// False for a question, a signpost, or a statement that the sources did not say something.
+/// Whether a writer only says that its sources did not tell it something.
+pub fn reports_silence(sentence: &str) -> bool {
+    let text = fold(sentence);
+    has_phrase(&text, SOURCES) && !has_phrase(&text, OTHER_SOURCES) && has_phrase(&text, SILENCE)
+}
+
+/// False for a question or a signpost.
 pub fn states_fact(sentence: &str) -> bool {
     let folded = fold(sentence);
     let text = folded.trim().trim_end_matches(['*', '_', ')', ' ']);
     let asks = text.ends_with(['?', '؟']) || text.ends_with("か。");
-    let reports_silence = has_phrase(text, SOURCES) && has_phrase(text, SILENCE);
+
     let has_figure = text.contains(char::is_numeric);
     let points = text.ends_with(':') || has_phrase(text, SIGNPOSTS) || content_terms(text).len() < FEWEST_TERMS;
-    !asks && !reports_silence && (has_figure || !points)
+    !asks && (has_figure || !points)
 }

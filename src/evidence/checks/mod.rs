@@ -16,7 +16,7 @@ mod working;
 
 use std::fmt;
 
-pub use factual::states_fact;
+pub use factual::{reports_silence, states_fact};
 pub use wording::COPIED_WORDS;
 pub use working::MAX_WORKING_CHARS;
 

@@ -13,10 +13,12 @@ const DROPPED_IDS: &str = "toc coordinates siteSub contentSub jump-to-nav catlin
 const DROPPED_CLASSES: &str = "noprint metadata navbox navbar navbox-styles vertical-navbox sidebar toc hatnote rellink \
     dablink hauptartikel sieheauch ambox mbox-small side-box sistersitebox sisterproject portal portalbox \
     navigation-not-searchable navigation-only NavHead references reflist refbegin mw-references-wrap mw-editsection \
-    mw-cite-backlink mw-jump-link mw-indicators printfooter catlinks shortdescription sortkey error citation-comment \
+    mw-cite-backlink mw-jump-link mw-indicators printfooter catlinks shortdescription sortkey citation-comment \
     magnify geo-nondefault geo-multi-punct mw-collapsible-toggle authority-control succession-box bandeau-container \
     bandeau homonymie headerlink pagelib_collapse_table_collapsed_container pagelib_collapse_table_collapsed_bottom \
     pcs-collapse-table-collapsed-container pcs-collapse-table-collapsed-bottom";
+/// Other sites use a wiki's class names in their own ways, and losing these loses the page or shifts its columns.
+const KEPT_WHATEVER_THEIR_CLASS: &str = "html body main article td th";
 /// Hidden only until the reader unfolds them.
 const FOLDED_CLASSES: &str = "mw-collapsible-content NavContent collapsible-block pcs-collapse-table-content";
 const CAPTION_CLASSES: &str = "thumbcaption gallerytext infobox-caption legend";
@@ -102,7 +104,7 @@ impl Tag {
             _ if self.has_class(FORMULA_CLASSES) => Role::Formula(self.get("alt").to_owned()),
             "img" if self.has_class("tex") => Role::Formula(self.get("alt").to_owned()),
             "annotation" if self.get("encoding").contains("tex") => Role::Tex,
-            _ if self.has_class("reference mw-ref") => Role::Mark,
+            "sup" | "span" if self.has_class("reference mw-ref") => Role::Mark,
             _ if self.is_dropped() => Role::Dropped,
             "title" => Role::Title,
             name if name == "main" || self.get("id") == "mw-content-text" => Role::Content,
@@ -146,7 +148,8 @@ impl Tag {
             || listed(DROPPED_TAGS, &self.name)
             || (!self.get("role").is_empty() && listed(DROPPED_ROLES, self.get("role")))
             || (!self.get("id").is_empty() && listed(DROPPED_IDS, self.get("id")))
-            || self.has_class(DROPPED_CLASSES)
+            || (self.has_class(DROPPED_CLASSES) && !listed(KEPT_WHATEVER_THEIR_CLASS, &self.name))
+            || (self.has_class("error") && listed("span strong", &self.name))
     }
 
     fn link(&self) -> Role {

@@ -10,7 +10,7 @@ use crate::report::{
 pub fn markdown(report: &Report) -> String {
     let mut paragraphs = vec![format!("# {}", escape(&report.head.title)), escape(&report.byline())];
     if !report.head.unmet.is_empty() {
-        paragraphs.push(format!("**{}**", wording::UNMET));
+        paragraphs.push(format!("**{}**", report.head.unmet_heading()));
         let items = report.head.unmet.iter().map(|unmet| escape(unmet.trim()));
         paragraphs.extend([list(false, 1, 0, items), "***".into()]);
     }

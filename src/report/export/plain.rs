@@ -9,7 +9,7 @@ use crate::report::{
 pub fn plain(report: &Report) -> String {
     let mut paragraphs = vec![report.head.title.clone(), report.byline()];
     if !report.head.unmet.is_empty() {
-        paragraphs.push(format!("{}\n- {}", wording::UNMET, report.head.unmet.join("\n- ")));
+        paragraphs.push(format!("{}\n- {}", report.head.unmet_heading(), report.head.unmet.join("\n- ")));
     }
     paragraphs.extend(report.blocks.iter().map(block));
     if !report.footnotes.is_empty() {

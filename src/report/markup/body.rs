@@ -1,7 +1,7 @@
 //! The head and the text of a report.
 
 use super::{Element, chart, element};
-use crate::report::{Block, Claim, MAX_LIST_DEPTH, Report, Row, Span, Verdict, wording};
+use crate::report::{Block, Claim, MAX_LIST_DEPTH, Report, Row, Span, Verdict};
 
 /// What differs between the page and a file.
 pub struct Setting<'a> {
@@ -28,7 +28,7 @@ pub fn summary(report: &Report, busy: bool) -> Vec<Element> {
     let mut elements = vec![english("p").class(tone).child(element("strong").text(first)).text(rest)];
     if !report.head.unmet.is_empty() {
         let items = report.head.unmet.iter().map(|unmet| element("li").set("dir", "auto").text(unmet));
-        let title = english("p").text(wording::UNMET);
+        let title = element("p").text(report.head.unmet_heading());
         elements.push(element("div").class("unmet").child(title).child(element("ul").children(items)));
     }
     elements

@@ -133,8 +133,15 @@ impl Line {
         let widen = |claim: &mut Claim, source: &Range<usize>| {
             claim.range = claim.range.start.min(source.start)..claim.range.end.max(source.end);
         };
+        // A small model may put each marker before its sentence, as the notes have them.
+        let markers_lead = self.citations.first().is_some_and(|first| first.at == 0)
+            && self
+                .citations
+                .last()
+                .is_some_and(|last| self.text(last.at..self.plain.len()).contains(char::is_alphanumeric));
         for citation in &self.citations {
-            if let Some(claim) = claims.get_mut(holder(citation.at)) {
+            let led = sentences.partition_point(|sentence| sentence.end <= citation.at);
+            if let Some(claim) = claims.get_mut(if markers_lead { led } else { holder(citation.at) }) {
                 citation.marker.add_to(claim);
                 widen(claim, &citation.source);
             }

@@ -42,6 +42,11 @@ pub fn parse(markdown: &str) -> Vec<Block> {
     blocks
 }
 
+/// What follows the markers that `text` opens with, if it opens with any.
+pub(super) fn after_markers(text: &str) -> Option<&str> {
+    marker::read(text).map(|(_, rest)| rest)
+}
+
 fn events(markdown: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
     Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter()
 }

@@ -1,6 +1,6 @@
 //! The stored documents: listing, adding, searching, loading and deleting them.
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use async_lock::Mutex;
 use futures::FutureExt;
@@ -25,8 +25,8 @@ const BATCH_BYTES: usize = 256 << 10;
 #[derive(Clone)]
 pub struct Library {
     ports: Ports,
-    /// Documents in use, so that researchers who work side by side share one copy.
-    loaded: Rc<Mutex<Vec<Weak<Document>>>>,
+    /// The last documents read, which researchers share and come back to for a quote's context.
+    loaded: Rc<Mutex<Vec<Rc<Document>>>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -147,9 +147,9 @@ impl Library {
             message: "That document is no longer in your library. Add it again to read it.".to_owned(),
         })?;
         let mut loaded = self.loaded.lock().await;
-        loaded.retain(|document| document.strong_count() > 0);
-        if let Some(document) = loaded.iter().filter_map(Weak::upgrade).find(|known| known.origin == entry.origin) {
-            return Ok(document);
+
+        if let Some(document) = loaded.iter().find(|known| known.origin == entry.origin) {
+            return Ok(document.clone());
         }
         let mut document = Document { origin: entry.origin, ..Document::default() };
         for number in 0..entry.pieces {
@@ -163,7 +163,10 @@ impl Library {
             piece.append_to(&mut document);
         }
         let document = Rc::new(document);
-        loaded.push(Rc::downgrade(&document));
+        if loaded.len() == MAX_HITS {
+            loaded.remove(0);
+        }
+        loaded.push(document.clone());
         Ok(document)
     }
 }

@@ -93,7 +93,8 @@ impl Web {
 
     async fn fetch(&self, locator: &str) -> Result<Rc<Document>, SourceError> {
         let Engine::Tavily(tavily) = &self.engine else {
-            let message = "OpenRouter's web search cannot fetch a page again. Search for it again.".into();
+            let message =
+                "OpenRouter's web search cannot fetch a page again. Add a Tavily key in Settings, or ask again.".into();
             return Err(SourceError { kind: SourceFault::Failed, message });
         };
         let url = locator.split_once(' ').map_or(locator, |(_, url)| url);

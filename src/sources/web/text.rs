@@ -2,10 +2,10 @@
 
 use std::mem::take;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Options, Tag, TagEnd};
 
 use crate::{
-    evidence::{Document, DocumentBuilder, MAX_LABEL_CHARS, Origin},
+    evidence::{Document, DocumentBuilder, MAX_LABEL_CHARS, Origin, markdown_events},
     ports::Clock,
 };
 
@@ -17,7 +17,7 @@ pub async fn read(markdown: &str, whole: bool, origin: Origin, clock: &dyn Clock
     let mut reader = Reader {
         builder: DocumentBuilder::new(origin),
         whole,
-        in_product: false,
+
         text: String::new(),
         cells: Vec::new(),
         rows: Vec::new(),
@@ -30,14 +30,8 @@ pub async fn read(markdown: &str, whole: bool, origin: Origin, clock: &dyn Clock
     let marked = ["[...]", "[…]", "…"].iter().fold(markdown.to_owned(), |text, gap| text.replace(gap, GAP));
     let excerpts: Vec<_> = if whole { vec![markdown] } else { marked.split(GAP).collect() };
     for excerpt in excerpts {
-        let mut in_image = false;
-        for event in Parser::new_ext(excerpt.trim_start(), Options::ENABLE_TABLES) {
-            match event {
-                Event::Start(Tag::Image { .. }) => in_image = true,
-                Event::End(TagEnd::Image) => in_image = false,
-                _ if in_image => {}
-                event => reader.take_in(event),
-            }
+        for event in markdown_events(excerpt.trim_start(), Options::ENABLE_TABLES) {
+            reader.take_in(event);
             if reader.text.is_empty() {
                 clock.breathe().await;
             }
@@ -50,7 +44,7 @@ pub async fn read(markdown: &str, whole: bool, origin: Origin, clock: &dyn Clock
 struct Reader {
     builder: DocumentBuilder,
     whole: bool,
-    in_product: bool,
+
     text: String,
     cells: Vec<String>,
     rows: Vec<Vec<String>>,
@@ -69,12 +63,7 @@ impl Reader {
             Event::SoftBreak | Event::HardBreak => self.text.push('\n'),
             Event::InlineHtml(tag) if &*tag == "<sup>" => self.text.push('^'),
             Event::InlineHtml(tag) if tag.starts_with("<br") => self.text.push(' '),
-            // In 2*3*4 the stars are arithmetic.
-            Event::Start(Tag::Emphasis) if self.text.ends_with(|c: char| c.is_ascii_digit()) => {
-                self.text.push('*');
-                self.in_product = true;
-            }
-            Event::End(TagEnd::Emphasis) if take(&mut self.in_product) => self.text.push('*'),
+
             // A heading in one excerpt may not be the one above the next.
             Event::End(TagEnd::Heading(level)) if self.whole && self.text.len() <= MAX_LABEL_CHARS => {
                 self.builder.heading(level as u8, &take(&mut self.text), None);

@@ -185,6 +185,14 @@ impl Source for Wiki {
         })
     }
 
+    fn holds(&self, origin: &Origin) -> bool {
+        let same_edition =
+            origin.locator.split_once(':').is_some_and(|(language, _)| self.edition(language) == language);
+        let Place::Other { folders, .. } = &self.place else { return same_edition };
+        let host = |url: &str| url.split('/').nth(2).map(str::to_owned);
+        same_edition && origin.url.as_deref().and_then(host) == folders.first().and_then(|folder| host(folder))
+    }
+
     fn linked(&self, from: &Document, title: &str) -> Option<String> {
         let (edition, _) = from.origin.locator.split_once(':')?;
         let title = title.split('#').next()?.replace('_', " ");

@@ -70,10 +70,22 @@ pub fn SourceChoice() -> impl IntoView {
 
 fn where_passages_go() -> String {
     let quotes_only = setup().settings.with(|settings| settings.quotes_only);
+    let is_hosted = setup().settings.with(|it| {
+        [&it.model, &it.reader, &it.writer, &it.checker, &it.fallback]
+            .iter()
+            .any(|id| id.trim().ends_with(":cloud") || id.trim().ends_with("-cloud"))
+    });
     match setup().endpoint.get() {
         Ok(endpoint) if !quotes_only && !endpoint.is_loopback() => {
             format!("The passages chosen from your documents are sent to {}.", endpoint.name())
         }
+        Ok(_) if !quotes_only && is_hosted => {
+            "The passages chosen from your documents go to Ollama’s cloud, where this model runs.".to_owned()
+        }
+        Ok(endpoint) if !quotes_only => format!(
+            "The passages chosen from your documents go only to the server on this device, {}.",
+            endpoint.name()
+        ),
         _ => "Your documents stay on this device.".to_owned(),
     }
 }

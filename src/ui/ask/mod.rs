@@ -19,7 +19,7 @@ use super::{
     provider::provider,
     route::{Route, set_title},
     settings::{Credit, Unsaved},
-    setup::setup,
+    setup::{setting, setup},
     widgets::{TextArea, draft, focus},
     workbench::{Piece, once_loaded, workbench},
 };
@@ -63,6 +63,10 @@ pub fn Ask(job: Job) -> impl IntoView {
     let researching = job == Job::Research;
     let words = if researching { RESEARCH } else { CHECK };
     set_title(words.tab);
+    // A run may have used some since it was last shown.
+    if provider().has_account() {
+        provider().load_account();
+    }
     let text = draft(if researching { "question" } else { "text" });
     let from = RwSignal::new(None);
     let problem = RwSignal::new(None::<String>);
@@ -142,6 +146,7 @@ pub fn Ask(job: Job) -> impl IntoView {
 }
 
 async fn begin(job: Job, question: String, from: Option<String>) -> Result<Route, String> {
+    provider().prices_known().await;
     let options = untrack(|| provider().run_options()).inspect_err(|_| app().settings_open.set(true))?;
     let id = (workbench().await?.start)(Brief { job, question, options, from }).await?;
     // Now there is something worth keeping.
@@ -159,7 +164,13 @@ fn Examples(text: RwSignal<String>) -> impl IntoView {
         };
         view! { <li><button on:click=choose>{question}</button></li> }
     };
-    let examples = move || if only_samples.get() { samples::QUESTIONS.as_slice() } else { EXAMPLES.as_slice() };
+    let quotes_only = setting(|settings| settings.quotes_only);
+    let examples = move || match (only_samples.get(), quotes_only.get()) {
+        // The others take a chain of searches or a calculation, which need a model.
+        (true, true) => samples::QUESTIONS.split_at(2).0,
+        (true, false) => samples::QUESTIONS.as_slice(),
+        (false, _) => EXAMPLES.as_slice(),
+    };
     view! {
         <section>
             <h2 class="eyebrow">"Try one of these"</h2>

@@ -34,7 +34,9 @@ pub fn Row(run: Memo<Summary>, editable: bool) -> impl IntoView {
             let parts = [
                 run.pinned.then(|| "Pinned".to_owned()),
                 (run.job == Job::CheckText).then(|| "Text check".to_owned()),
-                (run.started > 0).then(|| moment(run.started)),
+                run.forked()
+                    .map(|made| format!("Fork, made {}", moment(made)))
+                    .or((run.started > 0).then(|| moment(run.started))),
             ];
             parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
         })
@@ -127,8 +129,12 @@ fn phase(phase: Phase) -> (&'static str, &'static str) {
 
 fn delete(id: String) {
     attempt(async move {
-        desk().delete(&id).await?;
+        let can_undo = desk().delete(&id).await?;
         forget_drafts(&format!("{id}/"));
+        if !can_undo {
+            app().toasts.show("Run erased. Storage is too full for that to be undone.");
+            return Ok(());
+        }
         let toast = app().toasts.offer("Run deleted.", "Undo", move || {
             let id = id.clone();
             attempt(async move { desk().restore(&id).await });

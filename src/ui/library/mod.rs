@@ -5,6 +5,7 @@ mod list;
 mod queue;
 mod removal;
 
+use footnote::evidence::SourceKind;
 use leptos::prelude::*;
 
 pub use self::queue::{all_added, announce_change};
@@ -13,11 +14,16 @@ use crate::ui::{
     app,
     format::counted,
     route::{Route, set_title},
+    setup::setup,
 };
 
 #[component]
 pub fn LibraryScreen() -> impl IntoView {
     set_title("Library");
+    let ask_about_them = |_| {
+        setup().change(|settings| settings.options.sources = vec![SourceKind::Documents]);
+        Route::Ask.go();
+    };
     view! {
         <div class="library column stack">
             <h1>"Library"</h1>
@@ -26,6 +32,11 @@ pub fn LibraryScreen() -> impl IntoView {
                  go to your model's provider. With a local model, or with quotes only, nothing leaves this machine."
             </p>
             <DropZone />
+            <Show when=|| { queue::outcome().added > 0 }>
+                <div class="row">
+                    <button class="primary" on:click=ask_about_them>"Ask about your documents"</button>
+                </div>
+            </Show>
             <DocumentList />
         </div>
     }

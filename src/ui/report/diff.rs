@@ -15,7 +15,9 @@ pub fn DiffView(#[prop(into)] old: Signal<Arc<Report>>, #[prop(into)] new: Signa
         if changes.iter().all(|change| change.edit == Edit::Kept) {
             return vec![element("p").class("hint").text("The two versions have the same text.")];
         }
-        let key = element("p").class("hint").text("Removed words are struck through, and added words are underlined.");
+        let key = element("p")
+            .class("hint")
+            .text("Struck-through words are only in the version compared with. Underlined words are only in this one.");
         let paragraph = || element("p").set("dir", "auto").set("lang", &new.head.language);
         let (mut done, mut open) = (vec![key], paragraph());
         for Change { edit, text } in &changes {

@@ -7,13 +7,14 @@ use footnote::{
     report::{
         Report,
         export::{Format, Job, markdown, plain},
-        file_name,
+        file_name, quotes_documents,
     },
 };
 use leptos::{ev, html, prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 
+pub const PRIVATE: &str = "This quotes your own documents. Anyone who gets a copy can read those passages.";
 const DOCUMENTS: [(&str, Format); 2] = [("HTML page", Format::Html), ("Word (DOCX)", Format::Docx)];
 const SOURCES: [(&str, Format); 6] = [
     ("BibTeX", Format::Bibtex),
@@ -103,6 +104,9 @@ pub fn ExportMenu(
         <div class="export" node_ref=menu on:focusout=move |event| close_if_outside(event.related_target())>
             <button node_ref=button aria-expanded=move || open.get().to_string() on:click=toggle>"Export"</button>
             <div class="export-choices" node_ref=panel hidden=move || !open.get()>
+                <Show when=move || quotes_documents(&report.read().footnotes)>
+                    <p class="notice warn">{PRIVATE}</p>
+                </Show>
                 <div role="group" aria-label="The report">
                     <p class="eyebrow" aria-hidden="true">"The report"</p>
                     <button on:click=save_markdown>"Markdown"</button>

@@ -144,8 +144,15 @@ fn place(open: &Open, frame: &HtmlElement, panel: &HtmlElement) {
     let (marker, frame) = (open.marker.get_bounding_client_rect(), frame.get_bounding_client_rect());
     let card = panel.get_bounding_client_rect();
     let screen = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(f64::MAX);
-    let above = marker.bottom() + card.height() + GAP > screen && marker.top() > card.height() + GAP;
-    let top = if above { marker.top() - card.height() - GAP } else { marker.bottom() + GAP };
+    // The sentence stays in view, since the card is read against it.
+    let sentence = open
+        .marker
+        .closest(".claim")
+        .ok()
+        .flatten()
+        .map_or(marker.top(), |claim| claim.get_bounding_client_rect().top());
+    let above = marker.bottom() + card.height() + GAP > screen && sentence > card.height() + GAP;
+    let top = if above { sentence - card.height() - GAP } else { marker.bottom() + GAP };
     let left = (marker.left() - frame.left() - card.width() / 2.0).min(frame.width() - card.width()).max(0.0);
     let _ = panel.style().set_property("--top", &format!("{}px", (top - frame.top()) as i32));
     let _ = panel.style().set_property("--left", &format!("{}px", left as i32));

@@ -7,10 +7,16 @@ use footnote::report::{
     export::Job,
     file_name,
     markup::{card, element},
+    quotes_documents,
 };
 use leptos::prelude::*;
 
-use super::{dom::fill, export::download, footnote::Footnotes, formulas::Formulas};
+use super::{
+    dom::fill,
+    export::{PRIVATE, download},
+    footnote::Footnotes,
+    formulas::Formulas,
+};
 
 #[component]
 pub fn QuizView(
@@ -45,6 +51,7 @@ pub fn QuizView(
                         <button on:click=save>"Download flash cards"</button>
                     </div>
                 </div>
+                {quotes_documents(&quiz.get_value().footnotes).then(|| view! { <p class="notice warn">{PRIVATE}</p> })}
                 <p class="hint" role="status">{status}</p>
             </section>
         </Footnotes>

@@ -59,11 +59,17 @@ pub fn view(live: Live) -> AnyView {
                 {drawn(move || vec![words("p", "hint", &spending(live))])}
                 {when(can_stop, move || button("Stop", "", stop))}
             </div>
+            {drawn(move || setback(live).into_iter().collect())}
             {errand.view()}
             {when(move || live.saving() != Saving::Saved, move || unsaved(live))}
         </header>
     }
     .into_any()
+}
+
+fn setback(live: Live) -> Option<Element> {
+    let cause = live.streaming_state().setback.clone().filter(|_| live.is_working())?;
+    notice("warn", &format!("A request failed, and will be sent again shortly. {cause}"))
 }
 
 /// Where the focus goes when the control that had it is gone.
@@ -102,7 +108,7 @@ fn eyebrow(live: Live) -> Element {
     let started = live.run().log().entries().first().map_or(0, |entry| entry.0);
     let line = element("p").class("hint").text(&format!("{kind} · {}", moment(started)));
     let earlier = state.earlier.iter().map(|(id, question)| (" · Builds on ", id.clone(), opening_words(question, 80)));
-    let forks = live.forks.get().into_iter().map(|(id, name)| (" · ", id, name));
+    let forks = live.forks.get().into_iter().map(|(id, name)| (" · See also: ", id, name));
     earlier.chain(forks).fold(line, |line, (lead, id, name)| {
         line.text(lead).child(words("a", "", &name).set("href", &Route::Run(id).href()))
     })
@@ -157,7 +163,10 @@ pub fn spending(live: Live) -> String {
         line += &format!(" · {} of {}", dollars(ledger.used.dollars()), dollars(caps.cost));
     }
     if ledger.held.tokens() > 0 && !live.is_working() {
-        line += &format!(" · up to {} more tokens in requests that reported none", grouped(ledger.held.tokens()));
+        line += &format!(" · interrupted requests may have used up to {} more", grouped(ledger.held.tokens()));
+        if ledger.held.dollars() > 0.0 {
+            line += &format!(" ({})", dollars(ledger.held.dollars()));
+        }
     }
     line
 }

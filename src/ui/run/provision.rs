@@ -94,8 +94,14 @@ fn from_settings(own: &Options) -> Option<Options> {
 pub fn describe(options: &Options) -> String {
     let models = match &options.models {
         None => "quotes only".to_owned(),
-        Some(Models { main, reader, writer, checker, fallback }) => {
-            let roles = [(reader, "to read"), (writer, "to write"), (checker, "to check"), (fallback, "in reserve")];
+        Some(Models { main, reader, writer, checker, fallback, searcher }) => {
+            let roles = [
+                (reader, "to read"),
+                (writer, "to write"),
+                (checker, "to check"),
+                (fallback, "in reserve"),
+                (searcher, "to start web searches"),
+            ];
             let others = roles.iter().filter_map(|(model, role)| Some(format!(", {} {role}", model.as_ref()?.id)));
             let is_openrouter = Endpoint::parse(&options.endpoint).is_ok_and(|endpoint| endpoint.is_openrouter());
             let place = if is_openrouter { "OpenRouter" } else { &options.endpoint };

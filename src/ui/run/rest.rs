@@ -3,6 +3,7 @@
 use footnote::{
     agents::{Caps, Options, Pause},
     desk::{Status, settings::typed},
+    model::ModelFault,
 };
 use leptos::prelude::*;
 
@@ -43,7 +44,9 @@ fn panel(live: Live, message: &str) -> AnyView {
         });
         errand.start(Provision::then(live.run(), options, next));
     };
-    let resume = button("Resume", "primary", move || go(WayOn::Resume, provision.options()));
+    let needs_settings = matches!(&status, Status::Paused(Pause::Model(error)) if matches!(error.kind, ModelFault::BadKey | ModelFault::UnknownModel));
+    let (resuming, mending) = if needs_settings { ("", "primary") } else { ("primary", "") };
+    let resume = button("Resume", resuming, move || go(WayOn::Resume, provision.options()));
     let (title, mut body, mut actions) = match &status {
         Status::Elsewhere => {
             let take_over = button("Take over", "", move || go(WayOn::TakeOver, live.state().options.clone()));
@@ -69,7 +72,7 @@ fn panel(live: Live, message: &str) -> AnyView {
         _ => ("The run cannot go on for now", Vec::new(), vec![resume]),
     };
     if is_model_fault || matches!(status, Status::Held(_)) {
-        actions.push(button("Change the model or key", "", || app().settings_open.set(true)));
+        actions.push(button("Change the model or key", mending, || app().settings_open.set(true)));
     }
     body.splice(0..0, [summons(title), still(vec![words("p", "", message)])]);
     body.extend([provision.view(true), errand.view(), group("row", actions)]);

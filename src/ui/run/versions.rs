@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use footnote::{
-    agents::{CriticState, Refresh, Stage},
+    agents::{Answer, CriticState, DraftAuthor, Refresh, Stage},
     desk::Status,
     report::{
         Report,
@@ -13,8 +13,9 @@ use footnote::{
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
+    head::focus_standing,
     live::Live,
-    parts::{button, download, drawn, group, notice, opening_words, select, when, words},
+    parts::{Errand, button, download, drawn, group, hint, notice, opening_words, select, when, words},
 };
 use crate::ui::{
     app, desk,
@@ -41,7 +42,11 @@ pub fn view(live: Live) -> AnyView {
         let last = count.get().saturating_sub(1);
         chosen.read().parse().map_or(last, |chosen: usize| chosen.min(last))
     });
-    let report = Memo::new(move |_| Arc::new(live.streaming_state().report(version.get()).unwrap_or_default()));
+    let report = Memo::new(move |_| {
+        let is_streaming = live.state().drafts.get(version.get()).is_some_and(|draft| draft.stage == Stage::Writing);
+        let state = if is_streaming { live.streaming_state() } else { live.state() };
+        Arc::new(state.report(version.get()).unwrap_or_default())
+    });
     let busy = Memo::new(move |_| {
         let is_checked = live.state().drafts.get(version.get()).is_some_and(|draft| draft.stage == Stage::Checked);
         !is_checked || (live.is_working() && version.get() + 1 == count.get())
@@ -71,17 +76,63 @@ pub fn view(live: Live) -> AnyView {
         view! { <ExportMenu report>{whole_run}</ExportMenu> }.into_any(),
         when(
             move || live.status() == Status::Finished,
-            || button("Go further", "quiet jump", || focus(".afterwards h2")),
+            || button("Go further", "quiet jump", || focus(".afterwards .further:last-child h2")),
+        ),
+        when(
+            move || live.status() == Status::Finished && !live.state().cards.is_empty(),
+            || button("Take the quiz", "quiet jump", || focus(".afterwards h2")),
         ),
         button("See the work", "quiet jump", || focus(".behind h2")),
     ];
     let remarks = drawn(move || {
         let state = live.state();
-        let notice = notice("warn", state.notice.as_deref().unwrap_or_default());
-        notice.into_iter().chain(state.refresh.as_ref().map(refreshed)).chain(critique(&state.critic)).collect()
+        let is_quoted = state.drafts.get(version.get()).is_some_and(|draft| draft.author == DraftAuthor::Quotes);
+        let remarks = [
+ notice("warn", state.notice.as_deref().unwrap_or_default()),
+ is_quoted.then(|| words("p", "hint", "These passages come closest to the question's words. With no model to read them, they may not answer it.")),
+ state.refresh.as_ref().map(refreshed),
+ critique(&state.critic).filter(|_| state.critic.version == Some(version.get())),
+];
+        remarks.into_iter().flatten().collect()
     });
     let reading = view! { <ReportView report busy /> }.into_any();
-    group("stack versions", vec![group("report-tools", tools), remarks, comparison(live, compared, report), reading])
+    group(
+        "stack versions",
+        vec![
+            group("report-tools", tools),
+            remarks,
+            restoring(live, version),
+            comparison(live, compared, report),
+            reading,
+        ],
+    )
+}
+
+/// Rewrites and edits start from the latest version, so an earlier one can be made the latest.
+fn restoring(live: Live, version: Memo<usize>) -> AnyView {
+    let opening = move || {
+        let (state, answer) = (live.state(), Answer::Restore(version.get()));
+        let is_earlier = state.report_version() != Some(version.get());
+        live.gates()
+            .into_iter()
+            .find(|(_, gate)| is_earlier && gate.accepts(&answer, &state).is_ok())
+            .map(|(path, _)| path)
+    };
+    when(
+        move || opening().is_some(),
+        move || {
+            let errand = Errand::default();
+            let restore = move || {
+                let (Some(path), run, answer) = (opening(), live.run(), Answer::Restore(version.get())) else { return };
+                errand.start(Box::pin(async move { run.answer(&path, answer).await.map(|()| focus_standing()) }));
+            };
+            let words = hint("This is an earlier version. Changes are made to the latest.");
+            group(
+                "notice narrow row spread",
+                vec![words, button("Go on from this version", "small", restore), errand.view()],
+            )
+        },
+    )
 }
 
 fn comparison(live: Live, compared: RwSignal<String>, report: Memo<Arc<Report>>) -> AnyView {
@@ -128,5 +179,5 @@ fn refreshed(Refresh { sources_read, sentences, failures }: &Refresh) -> Element
         .class("notice narrow")
         .child(words("p", "", &format!("Read {} again.{outcome}", counted(*sources_read, "source"))))
         .child(element("ul").children(sentences.iter().map(|sentence| words("li", "", sentence))))
-        .children(failures.iter().map(|failure| words("p", "error", &format!("A source failed. {failure}"))))
+        .children(failures.iter().map(|failure| words("p", "error", &format!("Not refreshed. {failure}"))))
 }

@@ -37,7 +37,10 @@ pub fn Connection() -> impl IntoView {
     provider().prepare();
     view! {
         <Show when=|| setup().settings.with(|settings| settings.quotes_only)>
-            <p class="notice">"“Quotes only” is ticked on the first screen, so new runs use none of this."</p>
+            <div class="notice row spread">
+                <p>"“Quotes only” is ticked on the first screen, so new runs use none of this."</p>
+                <button class="small" on:click=|_| setup().change(|settings| settings.quotes_only = false)>"Turn it off"</button>
+            </div>
         </Show>
         <div class="row presets">{PRESETS.into_iter().map(preset).collect_view()}</div>
         <LocalAdvice />

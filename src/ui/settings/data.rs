@@ -42,7 +42,9 @@ fn StorageUse() -> impl IntoView {
             let keeping = match (quota.persistent, refused.get()) {
                 (true, _) => "The browser has agreed to keep it.",
                 (false, true) => "The browser would not promise to keep it, so download a copy now and then.",
-                (false, false) => "The browser may clear it if the disk runs low.",
+                (false, false) => {
+                    "The browser may clear it if the disk runs low, and Safari after a week with no visit."
+                }
             };
             format!("This site uses {} of the {} allowed. {keeping}", bytes(quota.used), bytes(quota.allowed))
         }

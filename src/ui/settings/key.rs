@@ -102,7 +102,7 @@ pub fn KeyLeftBehind() -> impl IntoView {
 pub fn Credit(#[prop(optional)] only_when_short: bool) -> impl IntoView {
     move || {
         let account = provider().account()?.ok()?;
-        let short = account.free_tier || account.remaining == Some(0.0);
+        let short = account.free_tier || [account.remaining, account.balance].contains(&Some(0.0));
         let model_is_free = setup().settings.with(|settings| settings.model.trim().ends_with(":free"));
         let warn = short && !model_is_free;
         let advice = if warn { " Add credit at OpenRouter, or pick a free model in Settings." } else { "" };
@@ -112,10 +112,13 @@ pub fn Credit(#[prop(optional)] only_when_short: bool) -> impl IntoView {
 }
 
 fn describe(account: &Account) -> String {
-    let credit = match account.remaining {
+    let credit = match (account.balance, account.remaining) {
         _ if account.free_tier => "This account has never bought credit.".to_owned(),
-        Some(remaining) => format!("This key has {} left.", dollars(remaining)),
-        None => format!("This key has no cap of its own, and has spent {} today.", dollars(account.used_today)),
+        (Some(balance), cap) if cap.is_none_or(|cap| balance < cap) => {
+            format!("This account has {} left.", dollars(balance))
+        }
+        (_, Some(remaining)) => format!("This key has {} left under its cap.", dollars(remaining)),
+        (_, None) => format!("This key has no cap of its own, and has spent {} today.", dollars(account.used_today)),
     };
     match account.free_requests {
         Some((left, allowed)) => {

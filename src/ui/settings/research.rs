@@ -23,10 +23,12 @@ pub fn Reviews() -> impl IntoView {
                 {flag("The plan", |it| it.options.gates.plan, |it, on| it.options.gates.plan = on)}
                 {flag("The research", |it| it.options.gates.research, |it, on| it.options.gates.research = on)}
                 {flag("The draft", |it| it.options.gates.draft, |it, on| it.options.gates.draft = on)}
-                {flag("Hands-off", |it| it.options.gates == Gates::HANDS_OFF, hands_off)}
-            </div>
-            <p class="hint">"Code always waits for your approval before it runs."</p>
+                </div>
         </fieldset>
+        <div>
+            {flag("Hands-off", |it| it.options.gates == Gates::HANDS_OFF, hands_off)}
+            <p class="hint">"Waits for none of those. Code always waits for your approval before it runs."</p>
+        </div>
         <Instructions />
     }
 }
@@ -63,6 +65,10 @@ pub fn Work() -> impl IntoView {
         let count = (!text.trim().is_empty()).then(|| typed::whole(&text, 1..=MOST_SUB_QUESTIONS as u64));
         count.transpose().map(|count| settings.options.sub_questions = count.map(|count| count as usize))
     });
+    let context = writes(|settings, text| {
+        let tokens = (!text.trim().is_empty()).then(|| typed::whole(&text, 1_024..=10_000_000));
+        tokens.transpose().map(|tokens| settings.context = tokens.map(|tokens| tokens as u32))
+    });
     view! {
         <div class="field-grid">
             <Field
@@ -83,6 +89,13 @@ pub fn Work() -> impl IntoView {
                 hint="The most sub-questions in a plan."
                 value=setting(|it| it.options.sub_questions.map(|count| count.to_string()).unwrap_or_default())
                 accept=branches
+            />
+            <Field
+                label="Context size"
+                placeholder="4,096 for a local model"
+                hint="In tokens, where the server does not say. Set the same in OLLAMA_CONTEXT_LENGTH or LM Studio."
+                value=setting(|it| it.context.map(|tokens| grouped(tokens.into())).unwrap_or_default())
+                accept=context
             />
             <Language />
             <Field

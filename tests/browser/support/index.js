@@ -4,6 +4,7 @@ import { test as base, expect } from "@playwright/test";
 import { serveSite } from "../../../scripts/site.js";
 import { Guard } from "./guard.js";
 import { setUp } from "./journey.js";
+import { KEY, watchForLeaks } from "./leaks.js";
 import { startOutside } from "./outside.js";
 import { StandIns } from "./stand-ins.js";
 
@@ -38,12 +39,14 @@ export const test = base.extend({
   proxy: ({ outside }, use) => use(outside.proxy),
   context: async ({ context, guard }, use) => {
     await guard.watch(context);
+    const leaks = watchForLeaks(context);
     await use(context);
+    expect(await leaks()).toEqual([]);
   },
-  /** The page, open and pointed at the stand-ins through Settings. */
+  /** The page, open and pointed at the stand-ins through Settings, with a marked key. */
   desk: async ({ page, standIns }, use) => {
     await page.goto("./");
-    await setUp(page, standIns);
+    await setUp(page, { ...standIns, key: KEY });
     await use(page);
   },
   /**

@@ -23,7 +23,7 @@ pub fn docx(report: &Report) -> Result<Vec<u8>, ExportError> {
     writer.add(writer.paragraph("Title").add_run(run(&report.head.title)));
     writer.add(Paragraph::new().style("Subtitle").add_run(run(&report.byline())));
     if !report.head.unmet.is_empty() {
-        writer.add(Paragraph::new().add_run(run(wording::UNMET).bold()));
+        writer.add(Paragraph::new().add_run(run(report.head.unmet_heading()).bold()));
         let list = writer.list(false, 1, 0);
         report.head.unmet.iter().for_each(|unmet| writer.add(list.clone().add_run(run(unmet))));
     }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Options, Tag, TagEnd};
 
 use super::{html, text::append};
-use crate::evidence::DocumentBuilder;
+use crate::evidence::{DocumentBuilder, markdown_events};
 
 pub(super) fn read(markdown: &str, builder: &mut DocumentBuilder) {
     let options = Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
@@ -17,7 +17,7 @@ pub(super) fn read(markdown: &str, builder: &mut DocumentBuilder) {
         let next = notes.len() + 1;
         format!("[{}]", notes.entry(label.to_lowercase()).or_insert(next))
     };
-    for event in Parser::new_ext(markdown, options) {
+    for event in markdown_events(markdown, options) {
         match event {
             Event::Text(part) | Event::Code(part) if std::mem::take(&mut wrapped) => append(&mut text, &part),
             Event::Text(part) | Event::Code(part) | Event::Html(part) => text.push_str(&part),
@@ -36,7 +36,7 @@ pub(super) fn read(markdown: &str, builder: &mut DocumentBuilder) {
             }
             Event::Start(Tag::Item) => lists += 1,
             Event::Start(Tag::TableHead | Tag::TableRow) => rows.push(Vec::new()),
-            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => {}
+            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link) => {}
             Event::End(end) => {
                 wrapped = false;
                 lists -= usize::from(end == TagEnd::Item);

@@ -1,6 +1,7 @@
 //! What one cell may be, taken alone.
 
 use super::{dates, numbers};
+use crate::evidence::narrow;
 
 const MISSING: [&str; 12] = ["", "-", "–", "—", "?", "..", "n/a", "n.a.", "na", "nan", "null", "none"];
 /// No number or date is written longer.
@@ -18,7 +19,7 @@ impl Cell {
         if cell.len() > MAX_VALUE_BYTES {
             return Self::Text;
         }
-        let cell: String = cell.trim().chars().map(narrow).collect();
+        let cell: String = cell.trim().chars().map(plain).collect();
         let is_spreadsheet_error = cell.starts_with('#') && (cell.ends_with(['!', '?']) || cell == "#N/A");
         if is_spreadsheet_error || MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(&cell)) {
             return Self::Missing;
@@ -27,15 +28,11 @@ impl Cell {
     }
 }
 
-/// Full-width and Arabic digits and separators, as ASCII.
-fn narrow(letter: char) -> char {
-    let code = u32::from(letter);
-    let ascii = match code {
-        0xFF01..=0xFF5E => code - 0xFEE0,
-        0x660..=0x669 | 0x6F0..=0x6F9 => code % 16 + u32::from('0'),
-        0x66B => '.'.into(),
-        0x66C => ' '.into(),
-        _ => code,
-    };
-    char::from_u32(ascii).unwrap_or(letter)
+/// With Arabic's decimal and thousands marks too.
+fn plain(letter: char) -> char {
+    match letter {
+        '\u{66B}' => '.',
+        '\u{66C}' => ' ',
+        _ => narrow(letter),
+    }
 }

@@ -1,9 +1,11 @@
 //! The graph, laid out from the runtime's own edges, with the nodes that are at work.
 
+use std::rc::Rc;
+
 use footnote::{
     agents::{Node, Research, State},
     desk::Status,
-    graph::Flow,
+    graph::{Entry, Flow, Record},
     report::markup::{Element, element},
 };
 use leptos::prelude::*;
@@ -60,20 +62,26 @@ pub fn view(live: Live) -> AnyView {
         let is_active =
             |spot: &Spot| active.iter().any(|(path, node)| *node == spot.node && thread_at(path) == spot.thread);
         let waiting = live.gates();
+        let began = |entry: &Rc<Entry<Research>>| if let Record::Began(node) = entry.2 { Some(node) } else { None };
+        let visited: Vec<Node> = live.run().log().entries().iter().filter_map(began).collect();
         let class = |spot: &Spot| match live.status() {
-            _ if !is_active(spot) => "",
+            _ if !is_active(spot) => {
+                if visited.contains(&spot.node) {
+                    ""
+                } else {
+                    "unvisited"
+                }
+            }
             Status::Finished => "done",
             Status::Working | Status::Elsewhere => "active",
             Status::Waiting if waiting.iter().all(|(path, _)| thread_at(path) != spot.thread) => "active",
             _ => "waiting",
         };
         let describe = |spot: &Spot| {
-            let doing = if class(spot) == "waiting" {
-                "waiting"
-            } else if class(spot) == "done" {
-                "open to requests"
-            } else {
-                "at work"
+            let doing = match class(spot) {
+                "done" => return element("li").text("The report is open to changes and follow-ups."),
+                "waiting" => "waiting",
+                _ => "at work",
             };
             let subject = spot.thread.map(|thread| format!(": {}", state.ask(thread))).unwrap_or_default();
             element("li").text(&format!("{} is {doing}{subject}", spot.name()))

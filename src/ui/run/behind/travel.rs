@@ -26,7 +26,12 @@ const AS_IN_SETTINGS: &str = " settings";
 pub fn view(live: Live) -> AnyView {
     let (chosen, model) = (live.draft("step"), live.draft("fork model"));
     let choices = move || {
-        let steps = steps(live).into_iter().map(|(step, node)| (step.to_string(), format!("{step}. {}", node.label())));
+        let all = steps(live);
+        let steps = all.iter().enumerate().map(|(index, (step, node))| {
+            let next = all.get(index + 1).filter(|_| *node == Node::Supervisor);
+            let choice = next.map(|(_, next)| format!(" chooses: {}", next.label())).unwrap_or_default();
+            (step.to_string(), format!("{step}. {}{choice}", node.label()))
+        });
         [(String::new(), "Choose a step".to_owned())].into_iter().chain(steps).collect()
     };
     let draw = move |chosen: &str| match steps(live).into_iter().find(|(step, _)| step.to_string() == chosen) {
@@ -105,7 +110,7 @@ fn fork(live: Live, step: usize, node: Node, model: RwSignal<String>) -> AnyView
         }));
     };
     let models = move || {
-        let mut choices = vec![(String::new(), "The same as this run".to_owned())];
+        let mut choices = vec![(String::new(), "The same model as this run".to_owned())];
         if let Ok(options) = provider().run_options() {
             choices.push((AS_IN_SETTINGS.to_owned(), "As in Settings".to_owned()));
             let listed = provider().listing().catalog;

@@ -12,7 +12,7 @@ use crate::ui::{
 pub fn form(opening: Opening) -> Form {
     let state = opening.live.state();
     let program = state.programs.last().cloned().unwrap_or_default();
-    let (code, feedback) = (opening.prefilled("code", &program.code), opening.draft("feedback"));
+    let (code, feedback) = (opening.prefilled("code", &program.code), opening.feedback);
     let last_error = match state.programs.iter().rev().nth(1).and_then(|earlier| earlier.execution.as_ref()) {
         Some(Execution::Failed(error)) => format!("The last code failed, so the coder wrote this. {error}"),
         _ => String::new(),
@@ -47,7 +47,8 @@ pub fn form(opening: Opening) -> Form {
         title: "Run this code?".to_owned(),
         lede: "It runs only once you approve it, with no access to the network, your storage or this page.".to_owned(),
         body: vec![
-            group("side-by-side", vec![editor.into_any(), group("aside", vec![review])]),
+            group("stack close narrow", vec![review]),
+            editor.into_any(),
             text_area("Feedback", feedback, 2, "Or tell the coder what to change"),
         ],
         actions: vec![

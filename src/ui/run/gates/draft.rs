@@ -28,7 +28,7 @@ const REWRITES: [(&str, &str); 3] = [
 ];
 
 pub fn form(opening: Opening) -> Form {
-    let feedback = opening.draft("feedback");
+    let feedback = opening.feedback;
     let mut body = Vec::new();
     let mut actions = vec![opening.button("Approve", "primary", || Answer::Approve)];
     if opening.live.state().options.models.is_some() {
@@ -42,7 +42,7 @@ pub fn form(opening: Opening) -> Form {
 
 pub fn requests(opening: Opening) -> AnyView {
     let live = opening.live;
-    let feedback = opening.draft("feedback");
+    let feedback = opening.feedback;
     let has_model = move || opening.provision.options().models.is_some();
     let rewriting = move || {
         let send = Callback::new(move |()| opening.send(Answer::Feedback(feedback.get())));

@@ -10,7 +10,7 @@ use crate::ui::{
     run::{
         head::focus_standing,
         live::Live,
-        parts::{Errand, Flag, Shared, button, fold, group, hint, summons, text_area},
+        parts::{Errand, Flag, Shared, button, fold, group, hint, summons, text_area, when},
         provision::Provision,
     },
     widgets::forget_drafts,
@@ -23,6 +23,7 @@ pub struct Opening {
     pub provision: Provision,
     /// The report's Markdown in the person's hands; empty until they open the editor.
     pub edit: RwSignal<String>,
+    pub feedback: RwSignal<String>,
     path: StoredValue<Path>,
 }
 
@@ -39,7 +40,8 @@ pub struct Form {
 impl Opening {
     pub fn new(live: Live, path: Path) -> Self {
         let (edit, provision) = (live.draft(&format!("{path}/edit")), Provision::new(live, false));
-        Self { live, errand: Errand::default(), provision, edit, path: StoredValue::new(path) }
+        let feedback = live.draft(&format!("{path}/feedback"));
+        Self { live, errand: Errand::default(), provision, edit, feedback, path: StoredValue::new(path) }
     }
 
     pub fn draft(self, name: &str) -> RwSignal<String> {
@@ -103,7 +105,9 @@ impl Opening {
         let mut parts = vec![group("gate-head", vec![summons(&title), hint(&lede)])];
         parts.extend(body);
         parts.push(self.provision.view(false));
-        parts.push(group("decision", vec![self.errand.view(), group("row", actions)]));
+        let unsent =
+            when(move || !self.feedback.read().trim().is_empty(), || hint("Approve goes on without this feedback."));
+        parts.push(group("decision", vec![self.errand.view(), group("row", actions), unsent]));
         parts.push(self.fold(summary, other_ways));
         view! {
             <form class="card stack summons" aria-label=super::name(gate) on:submit=|event| event.prevent_default()>

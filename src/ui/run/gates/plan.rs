@@ -41,7 +41,7 @@ pub fn form(opening: Opening) -> Form {
     let approve = opening.button("Approve", if clarify.is_some() { "" } else { "primary" }, move || {
         Some(editor.lines()).filter(|lines| *lines != planned).map_or(Answer::Approve, Answer::Plan)
     });
-    let feedback = opening.draft("feedback");
+    let feedback = opening.feedback;
     let send_back = move || Answer::Feedback(feedback.get());
     if let Some(question) = clarify {
         let answer = text_area("Your answer", feedback, 2, "");

@@ -9,6 +9,7 @@ use leptos::prelude::*;
 
 use super::{Form, Opening, notes::Sheet};
 use crate::ui::{
+    app,
     format::counted,
     run::{
         findings::{badge, trail},
@@ -36,7 +37,7 @@ pub fn form(opening: Opening) -> Form {
         let coverage = (0..state.threads.len()).map(|index| state.coverage(index)).collect();
         Standing { coverage, kept: state.kept_notes().count(), notes: state.notes.len() }
     });
-    let (feedback, redo) = (opening.draft("feedback"), opening.draft("redo"));
+    let (feedback, redo) = (opening.feedback, opening.draft("redo"));
     let again =
         move |thread, sources| Answer::Notes(changes.get(), Some(Again { thread, feedback: feedback.get(), sources }));
 
@@ -90,7 +91,7 @@ pub fn form(opening: Opening) -> Form {
         steer.push(select("Which part to redo", redo, Box::new(move || choices.clone())));
     }
     if !is_empty {
-        body.insert(0, button("Skip past the notes", "small skip", || focus(".steer textarea")));
+        body.insert(0, button("Go to the decision", "small skip", || focus(".steer textarea")));
     }
 
     let (approving, redoing) = if is_empty { ("", "primary") } else { ("primary", "") };
@@ -99,12 +100,15 @@ pub fn form(opening: Opening) -> Form {
         let count = format!("{kept} of {} kept", counted(notes, "note"));
         (notes > 0).then(|| words("p", "hint", &count)).into_iter().collect()
     });
-    let actions = vec![
+    let mut actions = vec![
         group("steer", steer),
         opening.button("Approve", approving, move || Answer::Notes(changes.get(), None)),
         opening.button("Research again", redoing, move || again(redo.read().parse().ok(), Vec::new())),
         kept,
     ];
+    if state.current_threads().any(|(_, thread)| !thread.failures.is_empty()) {
+        actions.push(button("Check the sources", "", || app().settings_open.set(true)));
+    }
     let (title, lede) = introduction(&state, is_empty);
     Form { title: title.to_owned(), lede: lede.to_owned(), body, actions, changes: Some(changes) }
 }

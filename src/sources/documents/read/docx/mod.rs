@@ -21,7 +21,9 @@ const MAX_DEPTH: usize = 64;
 pub(super) fn read(bytes: &[u8], builder: &mut DocumentBuilder) -> Result<(), Refusal> {
     let mut archive = archive::open(bytes)?;
     // Word for the web calls it document2.xml.
-    let is_main = |name: &&str| name.starts_with("word/document") && name.ends_with(".xml");
+    let is_main = |name: &&str| {
+        name.strip_suffix(".xml").is_some_and(|name| name.trim_end_matches(char::is_numeric) == "word/document")
+    };
     let main = archive.file_names().find(is_main).ok_or_else(|| damaged("it holds no Word document"))?.to_owned();
     let [main, styles, footnotes, endnotes] =
         [&main, "word/styles.xml", "word/footnotes.xml", "word/endnotes.xml"].map(|name| part(&mut archive, name));
