@@ -24,6 +24,6 @@ pub use chat::*;
 pub use client::{Client, WebPage};
 pub use endpoint::{DEFAULT_MODEL, Endpoint};
 pub use key::{ApiKey, MAX_KEY_BYTES};
-pub use request::{SEARCH_FEE, WebSearch, worst_case};
+pub use request::{SEARCH_FEE, WebSearch};
 pub use stream::{MAX_REPLY_BYTES, MAX_STREAM_BYTES};
 pub use structured::{read_items, read_json};

@@ -60,11 +60,6 @@ pub struct Draft<'a> {
     pub affordable: Option<u32>,
 }
 
-/// The most that the first request of `chat` can use. No token is shorter than a byte.
-pub fn worst_case(chat: &Chat) -> Usage {
-    Draft { chat, search: None, quirks: Quirks::default(), affordable: None }.worst_case()
-}
-
 impl Draft<'_> {
     pub fn body(&self) -> Value {
         let (Chat { model, user, .. }, quirks) = (self.chat, self.quirks);
@@ -113,6 +108,7 @@ impl Draft<'_> {
         limits.into_iter().flatten().fold(wanted, u32::min).max(1)
     }
 
+    /// The most that the request can use. No token is shorter than a byte.
     pub fn worst_case(&self) -> Usage {
         let Chat { model, system, user, schema, .. } = self.chat;
         // A provider may show the model the schema, and the prompt may hold it again.

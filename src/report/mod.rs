@@ -18,7 +18,7 @@ mod wording;
 pub use diff::{Change, Edit, diff};
 pub use edit::{Edits, cite, splice, with_markers_last};
 pub use file_name::file_name;
-pub use parse::{MAX_FORMULA_BYTES, MAX_LIST_DEPTH, MAX_MARKDOWN_BYTES, escape, parse};
+pub use parse::{MAX_FORMULA_BYTES, MAX_LIST_DEPTH, escape, parse};
 pub use tally::Tally;
 pub use text::{claims, claims_mut};
 pub use tree::*;

@@ -57,7 +57,7 @@ impl Block {
 }
 
 impl Report {
-    /// The words alone, with no title, markers or sources: for searching and scoring.
+    /// The words alone, with no title, markers or sources.
     pub fn plain_text(&self) -> String {
         let block = |block: &Block| block.lines().iter().map(|line| line.join(" ")).collect::<Vec<_>>().join("\n");
         self.blocks.iter().map(block).collect::<Vec<_>>().join("\n\n")

@@ -67,6 +67,9 @@ test("each format is read with its places, kept, and found by its words", async 
   ]);
   await expect(notice(page, "ships.csv")).toContainText("the day or the month may come first");
   expect([...guard.hosts]).toEqual([new URL(site.url).host]);
+  const keeper = documents(page).filter({ hasText: "keeper.docx" });
+  await keeper.getByText("How it begins").click();
+  await expect(keeper.locator("details p")).toHaveText(["Duties", "The keeper trims the wick."]);
   await screenshots(page, "library");
   await expectAccessible(page);
 

@@ -176,7 +176,7 @@ test("the draft gate takes changes, an edit and approval, across a reload", asyn
 
   await unfold(desk, "Edit the text yourself");
   const text = field(desk, "Text, in Markdown");
-  await expect(desk.getByRole("list", { name: "Notes to cite" })).toContainText("[1]");
+  await expect(desk.getByRole("list", { name: "Numbered notes" })).toContainText("[1]");
   await text.fill(`${await text.inputValue()}\n\nThe Moon is 999 km away [1].`);
   await desk.reload();
   await expect(text).toHaveValue(/999 km/);

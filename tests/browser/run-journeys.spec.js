@@ -1,4 +1,4 @@
-import { ONE_FACT, WRITER, configure, expectNothingPaidTwice, form, inspect, standing, tick } from "./run-steps.js";
+import { ONE_FACT, WRITER, configure, expectNothingPaidTwice, form, inspect, standing, tick, unfold } from "./run-steps.js";
 import { CALL, QUESTIONS, approve, ask, button, expect, field, finishedReport, report, research, reviewForm, schema, test } from "./support/index.js";
 
 test("one fact gets one branch and a short, cited, checked answer", async ({ desk, standIns }) => {
@@ -123,6 +123,8 @@ test("the cities question goes through code to a chart and a checked report", as
   await expect(reviewForm(desk)).toContainText(/(\d+) of \1 table rows read/);
   await approve(desk);
   await expect(form(desk, "Review code")).toContainText("Divides each row's last figure by its first");
+  await unfold(desk, "that it draws on");
+  await expect(desk.getByRole("list", { name: "Numbered notes" })).toContainText("Phoenix");
   await inspect(desk, "code-gate");
   await button(desk, "Approve").click();
   const article = await finishedReport(desk);

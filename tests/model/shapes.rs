@@ -1,6 +1,6 @@
 //! Asking for a structured reply from models that take more or fewer parameters.
 
-use footnote::model::{Chat, ModelFault, ModelInfo, Prices, Schema, worst_case};
+use footnote::model::{Chat, ModelFault, ModelInfo, Prices, Schema};
 use schemars::JsonSchema;
 use serde_json::{Value, json};
 
@@ -143,8 +143,7 @@ fn the_worst_case_covers_every_byte_sent_and_the_dearest_price() {
     let chat = Chat { model, user: "潮".repeat(1_000), ..structured() };
     let bench = Bench::new([HttpReply::json(200, &json!({"choices": [{"message": {"content": "{}"}}]}))]);
     bench.ask(&chat).unwrap();
-    let (worst, body) = (worst_case(&chat), bench.body(0));
-    assert_eq!(*bench.heard.worst_cases.borrow(), [worst]);
+    let (worst, body) = (bench.heard.worst_cases.borrow()[0], bench.body(0));
     assert!(worst.input >= body["messages"].to_string().len() as u64);
     assert_eq!(
         (json!(worst.output), worst.cost),

@@ -17,8 +17,6 @@ mod working;
 use std::fmt;
 
 pub use factual::{reports_silence, states_fact};
-pub use wording::COPIED_WORDS;
-pub use working::MAX_WORKING_CHARS;
 
 use self::{
     figures::{Figure, Form},

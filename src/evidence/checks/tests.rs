@@ -116,7 +116,7 @@ fn a_working_is_recomputed_and_only_its_result_may_stand() {
 
 #[test]
 fn input_past_the_limits_is_doubted() {
-    assert_eq!(inspect(&"1 ".repeat(MAX_CLAIM_CHARS), &["1"], None), [Doubt::TooLong]);
+    assert_eq!(inspect(&"1 ".repeat(super::MAX_CLAIM_CHARS), &["1"], None), [Doubt::TooLong]);
     let nested = format!("{}1{}", "(".repeat(400), ")".repeat(400));
     assert!(matches!(inspect("So.", &["1"], Some(&nested)).as_slice(), [Doubt::UnreadableWorking(_)]));
 }

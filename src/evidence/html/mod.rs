@@ -10,9 +10,6 @@ mod wiki;
 
 use std::ops::Range;
 
-pub use roles::MAX_SPAN;
-pub use tree::MAX_HTML_DEPTH;
-
 use self::{
     line::{Line, Page},
     roles::Role,

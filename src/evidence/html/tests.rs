@@ -111,7 +111,7 @@ fn hostile_pages_stay_within_the_limits() {
     let spans = format!("<table><tr><th>A<th>B{}", format!("<tr><td>x{cell}").repeat(500));
     let cells: usize = read(&spans).tables[0].rows.iter().flatten().map(|cell| cell.len() + 1).sum();
     assert!(cells < 10 * spans.len());
-    assert_eq!(read(&"a".repeat(MAX_HTML_BYTES + 1)).sentences, []);
+    assert_eq!(read(&"a".repeat(super::MAX_HTML_BYTES + 1)).sentences, []);
 }
 
 const MARKUP: &str = "<table>|<table class=infobox>|</table>|<tr>|<td>|<th>|<td rowspan=3>|<th colspan=2>|</td>|<p>|</p>|\

@@ -12,7 +12,6 @@ mod tests;
 use std::{collections::BTreeSet, rc::Rc};
 
 pub use matches::{best_matches, best_share};
-pub use question::MAX_QUESTION_TERMS;
 pub use shelf::{Shelf, opens_with_pronoun};
 
 use self::{question::Question, shelf::Entry};

@@ -10,7 +10,7 @@ use super::{
     records::{ENTRIES, Piece, UNFINISHED, pieces_prefix},
 };
 use crate::{
-    evidence::Document,
+    evidence::{Document, Origin},
     model::Watcher,
     ports::{Pending, Ports, StoreError, Write},
     sources::{Freshness, Hit, Query, Source, SourceError, SourceFault},
@@ -140,8 +140,7 @@ impl Library {
     }
 
     async fn load(&self, id: &str) -> Result<Rc<Document>, SourceError> {
-        let store = &self.ports.durable;
-        let json = store.get(&format!("{ENTRIES}{id}")).await.map_err(unavailable)?;
+        let json = self.ports.durable.get(&format!("{ENTRIES}{id}")).await.map_err(unavailable)?;
         let entry = json.as_deref().and_then(Entry::parse).ok_or_else(|| SourceError {
             kind: SourceFault::Missing,
             message: "That document is no longer in your library. Add it again to read it.".to_owned(),
@@ -154,13 +153,7 @@ impl Library {
         let mut document = Document { origin: entry.origin, ..Document::default() };
         for number in 0..entry.pieces {
             self.ports.clock.breathe().await;
-            let json = store.get(&format!("{}{number}", pieces_prefix(id))).await.map_err(unavailable)?;
-            let Some(piece) = json.and_then(|json| serde_json::from_str::<Piece>(&json).ok()) else {
-                let name = document.origin.title;
-                let message = format!("Your library's copy of {name} is damaged. Delete it and add the file again.");
-                return Err(SourceError { kind: SourceFault::Failed, message });
-            };
-            piece.append_to(&mut document);
+            self.add_piece(&mut document, number).await?;
         }
         let document = Rc::new(document);
         if loaded.len() == MAX_HITS {
@@ -168,6 +161,30 @@ impl Library {
         }
         loaded.push(document.clone());
         Ok(document)
+    }
+
+    /// The start of a document as it was read, without loading the rest.
+    pub async fn opening(&self, origin: Origin) -> Result<Document, SourceError> {
+        let mut document = Document { origin, ..Document::default() };
+        let mut number = 0;
+        // A document with very many headings fills its first records with them.
+        while document.sentences.is_empty() {
+            self.add_piece(&mut document, number).await?;
+            number += 1;
+        }
+        Ok(document)
+    }
+
+    async fn add_piece(&self, document: &mut Document, number: usize) -> Result<(), SourceError> {
+        let key = format!("{}{number}", pieces_prefix(&document.origin.id));
+        let json = self.ports.durable.get(&key).await.map_err(unavailable)?;
+        let Some(piece) = json.and_then(|json| serde_json::from_str::<Piece>(&json).ok()) else {
+            let name = &document.origin.title;
+            let message = format!("Your library's copy of {name} is damaged. Delete it and add the file again.");
+            return Err(SourceError { kind: SourceFault::Failed, message });
+        };
+        piece.append_to(document);
+        Ok(())
     }
 }
 

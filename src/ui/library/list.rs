@@ -7,6 +7,7 @@ use footnote::{
 use leptos::{html, prelude::*};
 
 use super::{
+    preview::preview,
     queue,
     removal::{Doomed, Removal},
 };
@@ -84,21 +85,28 @@ fn document(entry: Entry, doomed: RwSignal<Option<Doomed>>) -> impl IntoView {
     let tables = if entry.tables > 0 { format!(" · {}", counted(entry.tables, "table")) } else { String::new() };
     let facts = format!("{}{tables} · added {}", counted(entry.sentences, "sentence"), moment(entry.origin.retrieved));
     let details = std::iter::once(facts).chain(entry.remarks).collect();
-    row(Doomed { id: entry.origin.id, name: entry.origin.title }, details, doomed)
+    let name = Doomed { id: entry.origin.id.clone(), name: entry.origin.title.clone() };
+    row(name, details, Some(preview(entry.origin)), doomed)
 }
 
 fn unreadable_row(id: String, doomed: RwSignal<Option<Doomed>>) -> impl IntoView {
     let cause = "It is damaged, or a newer version of Footnote stored it. It stays until you delete it.";
-    row(Doomed { name: format!("Unreadable document {id}"), id }, vec![cause.to_owned()], doomed)
+    row(Doomed { name: format!("Unreadable document {id}"), id }, vec![cause.to_owned()], None, doomed)
 }
 
-fn row(document: Doomed, details: Vec<String>, doomed: RwSignal<Option<Doomed>>) -> impl IntoView {
+fn row(
+    document: Doomed,
+    details: Vec<String>,
+    preview: Option<AnyView>,
+    doomed: RwSignal<Option<Doomed>>,
+) -> impl IntoView {
     let (name, label) = (document.name.clone(), format!("Delete {}", document.name));
     view! {
         <li>
             <div>
                 <bdi class="document-name">{name}</bdi>
                 {details.into_iter().map(|detail| view! { <p class="hint">{detail}</p> }).collect_view()}
+                {preview}
             </div>
             <button class="quiet small" aria-label=label on:click=move |_| doomed.set(Some(document.clone()))>
                 "Delete"

@@ -2,6 +2,7 @@
 
 mod add;
 mod list;
+mod preview;
 mod queue;
 mod removal;
 

@@ -3,9 +3,10 @@
 use footnote::{agents::Answer, ports::Execution, report::markup::element};
 use leptos::prelude::*;
 
-use super::{Form, Opening};
+use super::{Form, Opening, notes::citable};
 use crate::ui::{
-    run::parts::{drawn, group, notice, text_area, words},
+    format::counted,
+    run::parts::{drawn, group, notice, still, text_area, words},
     widgets::unique_id,
 };
 
@@ -17,6 +18,11 @@ pub fn form(opening: Opening) -> Form {
         Some(Execution::Failed(error)) => format!("The last code failed, so the coder wrote this. {error}"),
         _ => String::new(),
     };
+    let inputs = (!program.notes.is_empty()).then(|| {
+        let summary =
+            element("summary").text(&format!("The {} that it draws on", counted(program.notes.len(), "note")));
+        element("details").child(summary).child(citable(&state, &program.notes))
+    });
     let proposed = program.code.clone();
     let review = drawn(move || {
         let caveat =
@@ -47,7 +53,7 @@ pub fn form(opening: Opening) -> Form {
         title: "Run this code?".to_owned(),
         lede: "It runs only once you approve it, with no access to the network, your storage or this page.".to_owned(),
         body: vec![
-            group("stack close narrow", vec![review]),
+            group("stack close narrow", vec![review, still(inputs.into_iter().collect())]),
             editor.into_any(),
             text_area("Feedback", feedback, 2, "Or tell the coder what to change"),
         ],

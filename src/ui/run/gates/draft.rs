@@ -5,11 +5,10 @@ use std::sync::Arc;
 use footnote::{
     agents::{Answer, Job, Options},
     desk::Brief,
-    report::markup::element,
 };
 use leptos::prelude::*;
 
-use super::{Form, Opening};
+use super::{Form, Opening, notes::citable};
 use crate::ui::{
     desk,
     report::QuizView,
@@ -91,13 +90,9 @@ fn editor(opening: Opening) -> AnyView {
             text.set(opening.markdown());
         }
         let numbers = state.report_draft().map(|draft| draft.notes.as_slice()).unwrap_or_default();
-        let note = |number: &u32| {
-            let marker = element("b").text(&format!("[{number}] "));
-            Some(element("li").set("dir", "auto").child(marker).text(&state.note(*number)?.text))
-        };
-        let notes = element("ul").class("plain-list citable").set("tabindex", "0").set("aria-label", "Notes to cite");
+
         let key = words("p", "hint", "A marker such as [3] cites the note with that number.");
-        let aside = still(vec![key, notes.children(numbers.iter().filter_map(note))]);
+        let aside = still(vec![key, citable(&state, numbers)]);
         let actions = vec![
             opening.button("Save and check", "", move || Answer::Edit(text.get())),
             button("Discard the edit", "quiet", move || text.set(opening.markdown())),

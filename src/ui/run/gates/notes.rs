@@ -182,3 +182,13 @@ fn evidence(state: &State, note: &Note) -> Vec<Element> {
     }
     lines
 }
+
+/// Notes under the numbers by which a draft or code names them.
+pub fn citable(state: &State, numbers: &[u32]) -> Element {
+    let note = |number: &u32| {
+        let marker = element("b").text(&format!("[{number}] "));
+        Some(element("li").set("dir", "auto").child(marker).text(&state.note(*number)?.text))
+    };
+    let list = element("ul").class("plain-list citable").set("tabindex", "0").set("aria-label", "Numbered notes");
+    list.children(numbers.iter().filter_map(note))
+}
