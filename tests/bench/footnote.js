@@ -10,7 +10,7 @@ import { StandIns } from "../browser/support/stand-ins.js";
 import { stopwatch } from "./stopwatch.js";
 import { isWriting, workDone } from "./work.js";
 
-async function withPage(browser, measure) {
+export async function withPage(browser, measure) {
   const [site, standIns] = await Promise.all([serveSite(), StandIns.start()]);
   const outside = await startOutside(standIns);
   const context = await browser.newContext({ proxy: outside.proxy });

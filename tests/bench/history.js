@@ -1,10 +1,12 @@
-// Times start-up, the history and opening a run, with no runs, with 100 and with 1,000. Usage: node tests/bench/history.js
+// Times start-up and the history with no runs, with 100 and with 1,000. Usage: node tests/bench/history.js
 import { readFile } from "node:fs/promises";
 
 import { chromium } from "@playwright/test";
 
 import { serveSite } from "../../scripts/site.js";
+import { button, field } from "../browser/support/journey.js";
 import { chromiumPath } from "../browser/support/programs.js";
+import { timed } from "./timed.js";
 
 const LOADS = 9;
 /** As many runs as the page leaves in localStorage. */
@@ -40,6 +42,14 @@ async function timeLoad(page, address, selector) {
   return Math.round(times.sort((a, b) => a - b)[LOADS >> 1]);
 }
 
+async function timeImport(path) {
+  const page = await browser.newPage();
+  await page.goto(`${site.url}#/history`);
+  const time = await timed(page, () => field(page, "Import").setInputFiles(path), "body", "Imported ");
+  await page.close();
+  return time;
+}
+
 const site = await serveSite();
 const browser = await chromium.launch({ executablePath: chromiumPath() });
 for (const count of [0, 100, 1000]) {
@@ -49,6 +59,10 @@ for (const count of [0, 100, 1000]) {
   const figures = { runs: count, startUpMs: await timeLoad(page, site.url, "textarea") };
   if (count) {
     figures.historyMs = await timeLoad(page, `${site.url}#/history`, 'main a[href^="#/run/"]');
+    figures.searchMs = await timed(page, () => field(page, "Search").fill("zorblat"), "main .empty");
+    const saving = page.waitForEvent("download");
+    figures.exportMs = await timed(page, () => button(page, "Download everything").click(), saving);
+    figures.importMs = await timeImport(await (await saving).path());
     figures.openRunMs = await timeLoad(page, `${site.url}#/run/${"0".repeat(run.id.length)}`, "article");
   }
   console.log(figures);

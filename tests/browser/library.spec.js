@@ -154,6 +154,7 @@ test("files can be dropped, and text and cells pasted", async ({ page }) => {
       },
       [type, text],
     );
+  await expect(page.getByText("No documents yet.")).toBeVisible();
   await send("drop", "The wall is long.");
   await expect(documents(page)).toHaveCount(1);
   await send("paste", "Meant for the search.", "input[type=search]");

@@ -115,7 +115,7 @@ test.describe("time travel", () => {
   async function openStep(page, name) {
     await button(page, "Time travel").click();
     const step = field(page, "Step");
-    await step.selectOption({ label: await step.locator("option", { hasText: name }).first().innerText() });
+    await step.selectOption({ label: await step.locator("option", { hasText: `. ${name}` }).first().innerText() });
   }
 
   test("a fork answers a gate differently with another model, and the reports can be compared", async ({ desk, standIns }) => {

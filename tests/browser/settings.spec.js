@@ -117,7 +117,7 @@ test("the connection test says what is wrong, and then that it works", async ({ 
   await expectResult("Insufficient credits");
   await standIns.rule(CALL, { say: "OK" });
   await expectResult("Connected to OpenRouter, and stand-in answers.");
-  await expect(settings(page)).toContainText("This key has $4.25 left.");
+  await expect(settings(page)).toContainText("This key has $4.25 left under its cap.");
   expect(JSON.stringify((await standIns.requests(CALL)).at(-1).headers)).toContain(`"Bearer ${KEY}"`);
 });
 

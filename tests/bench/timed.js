@@ -1,0 +1,18 @@
+/**
+ * Milliseconds from the last input event of `act` until the end: a promise, or the first frame in which an element
+ * that matches a selector holds `text`. The start is taken in the page, so the driver's wait to act is not counted.
+ */
+export async function timed(page, act, end, text = "") {
+  await page.evaluate(() => {
+    globalThis.noteInput ??= () => (globalThis.lastInput = Date.now());
+    for (const type of ["click", "input", "change"]) addEventListener(type, globalThis.noteInput, true);
+  });
+  await act();
+  const shown = ([selector, words]) =>
+    [...document.querySelectorAll(selector)].some((element) => element.textContent.includes(words)) && Date.now();
+  const ending =
+    typeof end === "string"
+      ? page.waitForFunction(shown, [end, text], { timeout: 300_000 }).then((moment) => moment.jsonValue())
+      : end.then(Date.now);
+  return (await ending) - (await page.evaluate(() => globalThis.lastInput));
+}
