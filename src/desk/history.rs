@@ -54,7 +54,7 @@ pub enum Phase {
 }
 
 impl Summary {
-    fn of(id: &str, log: &Log<Research>, state: &State, status: &Status) -> Self {
+    pub(super) fn of(id: &str, log: &Log<Research>, state: &State, status: &Status) -> Self {
         Self {
             id: id.to_owned(),
             title: state.question.chars().take(TITLE_CHARS * 2).collect(),
@@ -102,23 +102,27 @@ fn searchable_text(state: &State) -> String {
     texts.collect::<Vec<_>>().join("\n").to_lowercase()
 }
 
+/// The records that list a run, find it by its words and wake it.
+pub(super) fn index_of(summary: Summary, state: &State, status: &Status) -> Vec<Write> {
+    let active = format!("{ACTIVE}{}", summary.id);
+    vec![
+        summary.write(),
+        Write::Put(format!("{TEXT}{}", summary.id), searchable_text(state)),
+        if *status == Status::Working || status.is_offline() {
+            Write::Put(active, String::new())
+        } else {
+            Write::Delete(active)
+        },
+    ]
+}
+
 impl Desk {
     pub(super) async fn index(&self, run: &OpenRun) {
         // The history must not promise more than storage holds.
         if matches!(run.saving(), Saving::Unsaved(_)) {
             return;
         }
-        let (id, status) = (run.id(), Status::of(&run.log()));
-        let active = format!("{ACTIVE}{id}");
-        let batch = vec![
-            run.summary().write(),
-            Write::Put(format!("{TEXT}{id}"), searchable_text(&run.state())),
-            if status == Status::Working || status.is_offline() {
-                Write::Put(active, String::new())
-            } else {
-                Write::Delete(active)
-            },
-        ];
+        let batch = index_of(run.summary(), &run.state(), &Status::of(&run.log()));
         self.0.ports.durable.write(batch).await.ok();
     }
 

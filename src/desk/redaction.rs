@@ -56,7 +56,7 @@ impl Desk {
         let wording = Wording::of(&passages);
         let lines = run.0.run.lines().into_iter().map(|line| scrub(&line, source, &wording).unwrap_or(line)).collect();
         Journal::new(&self.0.ports, run.id())
-            .replace(lines)
+            .replace(lines, Vec::new())
             .await
             .map_err(|error| format!("A run could not be rewritten: {error}."))?;
         run.0.run.reload().await.map_err(|error| error.to_string())?;

@@ -1,10 +1,11 @@
 //! Runs, documents and settings as one JSON file, and back. No key is ever in it.
 
+use futures::{StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Desk, Status, Summary,
-    history::{PINNED, TITLE},
+    history::{PINNED, TITLE, index_of},
     runs::{is_id, lock_name},
 };
 use crate::{
@@ -15,6 +16,7 @@ use crate::{
 
 pub const MAX_IMPORT_BYTES: usize = 500_000_000;
 
+const READ_AT_ONCE: usize = 8;
 const LIBRARY: &str = "library/";
 const SETTINGS: &str = "settings/";
 
@@ -65,10 +67,8 @@ impl Desk {
     pub async fn export_everything(&self) -> Result<Export, String> {
         let ports = &self.0.ports;
         let history = self.whole_history().await.map_err(not_read)?;
-        let mut file = File::default();
-        for summary in &history {
-            file.runs.push(self.exported(&summary.id).await?);
-        }
+        let runs = stream::iter(&history).map(|summary| self.exported(&summary.id)).buffered(READ_AT_ONCE);
+        let mut file = File { runs: runs.try_collect().await?, ..File::default() };
         file.library = ports.durable.scan(LIBRARY).await.map_err(not_read)?;
         file.settings = ports
             .local
@@ -113,13 +113,10 @@ impl Desk {
         }
         let ports = &self.0.ports;
         let mut imported = Imported::default();
-        for run in file.runs.into_iter().filter(|run| !run.lines.is_empty()) {
-            match self.import_run(run).await? {
-                Some(id) => imported.runs.push(id),
-                None => imported.skipped += 1,
-            }
-            ports.clock.breathe().await;
-        }
+        let outcome = self.import_runs(file.runs, &mut imported).await;
+        // Told once at the end, since every list that hears of a change reads the whole history again.
+        imported.runs.iter().for_each(|id| self.changed(id));
+        outcome?;
         let mut documents = Vec::new();
         for (key, record) in file.library.into_iter().filter(|(key, _)| key.starts_with(LIBRARY)) {
             if ports.durable.get(&key).await.map_err(not_stored)?.is_none() {
@@ -135,6 +132,17 @@ impl Desk {
             imported.settings += 1;
         }
         Ok(imported)
+    }
+
+    async fn import_runs(&self, runs: Vec<ExportedRun>, imported: &mut Imported) -> Result<(), String> {
+        for run in runs.into_iter().filter(|run| !run.lines.is_empty()) {
+            match self.import_run(run).await? {
+                Some(id) => imported.runs.push(id),
+                None => imported.skipped += 1,
+            }
+            self.0.ports.clock.breathe().await;
+        }
+        Ok(())
     }
 
     /// The id to import a run under, or `None` if it is here already. A run that has gone another way than this
@@ -158,24 +166,23 @@ impl Desk {
     ) -> Result<Option<String>, String> {
         let ports = &self.0.ports;
         let Some(id) = self.place_for(&id, &lines).await.map_err(not_stored)? else { return Ok(None) };
-        // The pause is stored with the rest, so that no crash can leave the run free to spend.
-        if let Ok(log) = Run::<Research>::parse(&lines)
-            && (Status::of(&log) == Status::Working || Status::of(&log).is_offline())
-        {
-            let pause =
-                Entry::<Research>(ports.clock.now(), log.next_input(), Record::Rested(Rest::Paused(Pause::Imported)));
-            lines.extend(serde_json::to_string(&pause));
+        let mut records = vec![Summary::unreadable(&id).write()];
+        if let Ok(mut log) = Run::<Research>::parse(&lines) {
+            // The pause is stored with the rest, so that no crash can leave the run free to spend.
+            if Status::of(&log) == Status::Working || Status::of(&log).is_offline() {
+                let pause = Entry(ports.clock.now(), log.next_input(), Record::Rested(Rest::Paused(Pause::Imported)));
+                lines.extend(serde_json::to_string(&pause));
+                log.push(pause);
+            }
+            let (state, status) = (log.fold(&|_| true), Status::of(&log));
+            if !state.question.is_empty() {
+                records = index_of(Summary::of(&id, &log, &state, &status), &state, &status);
+            }
         }
+        records.extend(title.map(|title| Write::Put(format!("{TITLE}{id}"), title)));
+        records.extend(pinned.then(|| Write::Put(format!("{PINNED}{id}"), String::new())));
         let _lock = ports.locks.acquire(&lock_name(&id), true).await;
-        let mut marks = vec![Summary::unreadable(&id).write()];
-        marks.extend(title.map(|title| Write::Put(format!("{TITLE}{id}"), title)));
-        marks.extend(pinned.then(|| Write::Put(format!("{PINNED}{id}"), String::new())));
-        Journal::new(ports, &id).replace(lines).await.map_err(not_stored)?;
-        ports.durable.write(marks).await.map_err(not_stored)?;
-        if let Ok(run) = self.load(&id).await {
-            self.index(&run).await;
-        }
-        self.changed(&id);
+        Journal::new(ports, &id).replace(lines, records).await.map_err(not_stored)?;
         Ok(Some(id))
     }
 }

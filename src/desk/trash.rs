@@ -60,12 +60,11 @@ impl Desk {
         let _lock = self.0.ports.locks.acquire(&lock_name(id), true).await;
         self.0.open.borrow_mut().remove(id);
         self.0.unsaved.borrow_mut().remove(id);
-        let log = Journal::new(&self.0.ports, id).replace(Vec::new()).await;
         let records =
             [ACTIVE, SUMMARY, TEXT, TITLE, PINNED, TRASH].map(|prefix| Write::Delete(format!("{prefix}{id}")));
-        let index = if log.is_ok() { self.0.ports.durable.write(records.into()).await } else { log };
+        let outcome = Journal::new(&self.0.ports, id).replace(Vec::new(), records.into()).await;
         self.changed(id);
-        index
+        outcome
     }
 
     pub(super) async fn trashed(&self) -> BTreeSet<String> {

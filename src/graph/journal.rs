@@ -240,12 +240,14 @@ impl Journal {
         }
     }
 
-    /// Replaces the stored log whole. With no lines, erases it.
-    pub async fn replace(&self, lines: Vec<String>) -> Result<(), StoreError> {
+    /// Replaces the stored log whole, in one commit with `also`. With no lines, erases it.
+    pub async fn replace(&self, lines: Vec<String>, also: Vec<Write>) -> Result<(), StoreError> {
         let erasing = lines.is_empty();
         let puts = lines.into_iter().enumerate().map(|(sequence, line)| Write::Put(self.key(sequence), line));
-        let outcome =
-            self.durable.write(std::iter::once(Write::DeletePrefix(self.prefix())).chain(puts).collect()).await;
+        let outcome = self
+            .durable
+            .write(std::iter::once(Write::DeletePrefix(self.prefix())).chain(puts).chain(also).collect())
+            .await;
         if outcome.is_ok() || erasing {
             self.remove_local();
         }

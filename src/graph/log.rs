@@ -51,7 +51,7 @@ impl<F: Flow> Default for Log<F> {
 }
 
 impl<F: Flow> Log<F> {
-    pub(super) fn push(&mut self, entry: Entry<F>) {
+    pub fn push(&mut self, entry: Entry<F>) {
         let entry = Rc::new(entry);
         if !matches!(entry.2, Record::Elsewhere) {
             self.by_path.entry(entry.1.clone()).or_insert_with(|| entry.clone());

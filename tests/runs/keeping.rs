@@ -276,3 +276,20 @@ fn a_run_that_went_another_way_elsewhere_is_imported_once() {
     let added = [(); 2].map(|()| here.run(here.desk.import(&file)).unwrap().runs.len());
     assert_eq!((added, run.status()), ([1, 0], Status::Rejected));
 }
+
+#[test]
+fn an_import_cut_short_after_any_write_is_completed_by_importing_again() {
+    let tab = Lab::new(1).tab();
+    tab.finish(&tab.ask(ONE_FACT));
+    let file = tab.run(tab.desk.export_everything()).unwrap().json;
+    for writes in 1..4 {
+        let lab = Lab::new(2);
+        let crashing = lab.tab();
+        lab.world.run_and_crash(crashing.with(crashing.desk.import(&file)), writes);
+        drop(crashing);
+        let next = lab.tab();
+        next.run(next.desk.import(&file)).unwrap();
+        let found = next.run(next.desk.search("384,400"));
+        assert_eq!(found.iter().map(|run| run.phase).collect::<Vec<_>>(), [Phase::Finished], "after {writes}");
+    }
+}

@@ -143,7 +143,7 @@ fn model_list(replay: &Replay) {
     let world = replay.world("openrouter/models.json", 200);
     let models = world.run(client(&world).models()).unwrap();
     let model = |id| models.iter().find(|model| model.id == id).unwrap();
-    assert_eq!((models.len(), models.iter().filter(|model| model.is_free()).count()), (32, 3));
+    assert_eq!((models.len(), models.iter().filter(|model| model.is_free()).count()), (29, 3));
     let first = model("qwen/qwen3.8-27b");
     assert_eq!(
         (first.name.as_str(), first.context_tokens, first.max_output_tokens),
