@@ -46,7 +46,7 @@ impl Node {
             Self::Research => "Research",
             Self::Gatherer => "Search",
             Self::Researcher => "Researcher",
-            Self::RoundsGate => "Go on?",
+            Self::RoundsGate => "Rounds review",
             Self::ResearchGate => "Notes review",
             Self::Coder => "Coder",
             Self::CodeGate => "Code review",

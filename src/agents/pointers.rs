@@ -2,7 +2,7 @@
 
 use super::prompt::clipped;
 use crate::{
-    evidence::{Quote, best_matches, best_share, guess_language, opens_with_pronoun},
+    evidence::{Quote, best_matches, best_share, content_terms, guess_language, opens_with_pronoun, terms},
     report,
 };
 
@@ -21,6 +21,12 @@ impl Shown {
     fn wording(&self) -> String {
         format!("{} {} {}", self.title, self.quote.section, self.quote.text)
     }
+
+    /// Whole words only: the ranker would find half of "earthquakes" in "Earth".
+    pub fn has_most_words_of(&self, question: &str) -> bool {
+        let (asked, said) = (content_terms(question), terms(&self.wording()));
+        asked.iter().filter(|word| said.contains(word)).count() * 2 > asked.len()
+    }
 }
 
 /// The share of `text`'s words that `evidence` holds; `None` across languages, where words tell nothing.
@@ -34,6 +40,20 @@ pub fn closest(text: &str, shown: &[Shown], least: f32) -> Vec<(usize, f32)> {
     let mut ranked = best_matches(text, &wordings.iter().map(String::as_str).collect::<Vec<_>>());
     ranked.retain(|(_, score)| *score >= least);
     ranked
+}
+
+/// Up to three of the closest sentences. After the first, each is nearly as close or has a word of `claim` that is new.
+pub fn bearing_on(claim: &str, shown: &[Shown]) -> Vec<usize> {
+    let ranked = closest(claim, shown, 0.25);
+    let best = ranked.first().map_or(0.0, |(_, score)| *score);
+    let mut lacking = content_terms(claim);
+    let adds = |(index, score): &(usize, f32)| {
+        let (said, before) =
+            (shown.get(*index).map(|shown| terms(&shown.wording())).unwrap_or_default(), lacking.len());
+        lacking.retain(|word| !said.contains(word));
+        lacking.len() < before || *score >= best * 0.9
+    };
+    ranked.into_iter().take(3).filter(adds).map(|(index, _)| index).collect()
 }
 
 /// A note's words, and the numbers in its markers.

@@ -158,8 +158,8 @@ fn verbatim(ask: &str, shown: &[Shown]) -> Findings {
     }
     let coverage = match ranked.first() {
         None => Coverage::Unanswered,
-        Some((_, score)) if *score < 0.5 => Coverage::Partly,
-        Some(_) => Coverage::Answered,
+        Some((index, _)) if shown.get(*index).is_some_and(|best| best.has_most_words_of(ask)) => Coverage::Answered,
+        Some(_) => Coverage::Partly,
     };
     let answer = notes.first().map(|note| clipped(&keywords(&note.text), 80)).unwrap_or_default();
     (notes, Ok(Outcome { coverage, answer, ..Outcome::default() }))
@@ -168,9 +168,7 @@ fn verbatim(ask: &str, shown: &[Shown]) -> Findings {
 /// For a pasted text, each claim becomes a note whose quotes are its closest sentences.
 fn evidence_for_claims(claims: &str, shown: &[Shown]) -> Findings {
     let note = |claim: &str| {
-        let closest: Vec<usize> =
-            pointers::closest(claim, shown, 0.25).into_iter().take(3).map(|(index, _)| index).collect();
-        let quotes = pointers::quotes(&closest, shown);
+        let quotes = pointers::quotes(&pointers::bearing_on(claim, shown), shown);
         (!quotes.is_empty()).then(|| Note {
             text: claim.to_owned(),
             quotes,

@@ -12,12 +12,14 @@ use super::{
     prompt::{Prompt, clipped},
 };
 use crate::{
-    evidence::split_sentences,
+    evidence::{best_share, reports_silence, split_sentences},
     graph::fan_out,
     report::{self, Block, Claim, splice},
 };
 
 const UNMET: &str = "Unmet:";
+const BASELESS: &str =
+    "The model wrote nothing that rests on the notes, so these are the passages themselves. Try another model.";
 const CROWDED_BATCH: usize = 16;
 
 pub async fn run(task: Task) -> Route {
@@ -45,7 +47,11 @@ fn blank_draft(task: &Task, order: &Order) -> Draft {
             Order::Revise(request) => format!("Revised: {}", clipped(request, 80)),
             Order::StudyNotes => "Study notes".to_owned(),
         },
-        title: if is_research { state.question.clone() } else { "Your text, checked".to_owned() },
+        title: match order {
+            _ if is_research => state.question.clone(),
+            Order::Report => "Your text, checked".to_owned(),
+            Order::Revise(_) | Order::StudyNotes => "Your text, reworked".to_owned(),
+        },
         author: model.map_or(DraftAuthor::Quotes, DraftAuthor::Model),
         is_study_notes: *order == Order::StudyNotes,
         notes: state.kept_notes().map(|(number, _)| number).collect(),
@@ -105,6 +111,9 @@ async fn write_parts(task: &Task, order: &Order, draft: &Draft) -> Result<(Optio
         return Ok((None, unmet));
     }
     if *order == Order::Report {
+        if unmet.is_empty() && !texts.iter().any(|text| draws_on_notes(state, text)) {
+            return Ok((None, vec![BASELESS.to_owned()]));
+        }
         add_exhibits(state, &mut texts);
     }
     let mut seen = draft.unmet.clone();
@@ -115,6 +124,15 @@ async fn write_parts(task: &Task, order: &Order, draft: &Draft) -> Result<(Optio
         }
     });
     Ok((Some(without_repeats(&texts)), unmet))
+}
+
+/// False for a text from memory, or an echo of the instructions, as very small models write.
+fn draws_on_notes(state: &State, text: &str) -> bool {
+    let notes: Vec<&str> = state.kept_notes().map(|(_, note)| note.text.as_str()).collect();
+    let draws = |claim: &&Claim| {
+        !claim.notes.is_empty() || reports_silence(&claim.text) || best_share(&claim.text, &notes) >= 0.5
+    };
+    report::claims(&report::parse(text)).iter().any(draws)
 }
 
 async fn write_part(

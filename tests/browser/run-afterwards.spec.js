@@ -45,7 +45,10 @@ test("study notes come with a quiz whose answers have footnotes", async ({ desk 
   await quiz.getByRole("group").first().getByRole("button").first().click();
   await expect(quiz).toContainText(/1 of \d answered/);
   await expect(quiz.locator(".marker").first()).toBeVisible();
+  await expect(desk.getByText("Changes and edits start from version 1")).toBeVisible();
   await inspect(desk, "quiz");
+  await desk.reload();
+  await expect(quiz).toContainText(/1 of \d answered/);
 });
 
 test("a follow-up starts with the run's notes, and links back", async ({ desk, standIns }) => {

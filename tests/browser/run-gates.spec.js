@@ -78,6 +78,16 @@ test.describe("the research gate", () => {
     expect(await standIns.requests(WRITER)).toEqual([]);
   });
 
+  test("a question that the sample library cannot answer says so, and offers the wiki", async ({ desk }) => {
+    await tick(desk, "Sample library").check();
+    await desk.getByRole("checkbox", { name: /wiki/i }).uncheck();
+    await ask(desk, "Barometers");
+    await expect(reviewForm(desk)).toContainText("Only the sample library was searched.");
+    await inspect(desk, "samples-empty");
+    await desk.getByRole("button", { name: "Try the wiki" }).click();
+    await expect(reviewForm(desk)).toContainText("Read \u2068Mercury");
+  });
+
   test("a wiki that fails is named as failed, and a new address in Settings is taken up", async ({ desk, standIns }) => {
     await standIns.rule(new URL(standIns.wiki).host + WIKI, { status: 403, body: "No." });
     await ask(desk, ONE_FACT);

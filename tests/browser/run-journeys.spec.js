@@ -153,6 +153,7 @@ test("Check my text marks the sentence that the sources do not bear out", async 
   const article = await finishedReport(desk);
   await expect(article).toContainText("1 of 2 supported, 1 needs a look");
   await expect(article).toContainText("was founded in 1873");
+  await expect(article).not.toContainText("fossil corals");
   await inspect(desk, "checked-text");
 });
 

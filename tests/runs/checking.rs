@@ -246,3 +246,13 @@ fn two_paragraphs_that_leave_the_same_sentence_to_judge_pay_for_one_call() {
     );
     assert_eq!((report.tally().supported, lab.calls("verdicts").len()), (2, 1));
 }
+
+#[test]
+fn a_text_that_draws_on_no_note_gives_way_to_the_passages() {
+    for text in ["The whole report.", "Penguins hatched 12 eggs. They enjoy picnics."] {
+        let (_, report) = written(text);
+        assert!(report.head.writer.is_none() && report.head.unmet[0].contains("rests on the notes"));
+        assert!(report.plain_text().contains("384,400") && !report.plain_text().contains(text));
+        assert!(checks(&report).iter().all(|check| check.verdict == Verdict::Verbatim));
+    }
+}

@@ -107,6 +107,15 @@ fn quotes_only_on_the_samples_makes_no_request() {
 }
 
 #[test]
+fn quotes_that_lack_the_subject_of_a_question_do_not_answer_it() {
+    let tab = Lab::new(1).tab();
+    for (question, is_answered) in [("What causes earthquakes?", false), ("What causes tides?", true)] {
+        let run = tab.start(brief(question, Options { sources: vec![SourceKind::Samples], ..Options::default() }));
+        assert_eq!(run.state().coverage(0) == Some(Coverage::Answered), is_answered, "{question}");
+    }
+}
+
+#[test]
 fn the_cities_question_reads_the_whole_table_calculates_and_plots() {
     let lab = Lab::new(1);
     let tab = lab.tab();

@@ -21,12 +21,16 @@ use super::{
 #[component]
 pub fn QuizView(
     quiz: Arc<Quiz>,
+    /// The choices made so far, as JSON.
+    answers: RwSignal<String>,
     /// Names the file of flash cards.
     #[prop(optional, into)]
     title: String,
 ) -> impl IntoView {
     let total = quiz.cards.len();
-    let chosen = RwSignal::new(vec![None; total]);
+    let earlier: Option<Vec<Option<usize>>> = serde_json::from_str(&answers.get_untracked()).ok();
+    let chosen = RwSignal::new(earlier.unwrap_or_else(|| vec![None; total]));
+    Effect::new(move || answers.set(serde_json::to_string(&chosen.get()).unwrap_or_default()));
     let status = RwSignal::new(String::new());
     let formulas = Formulas::new();
     let quiz = StoredValue::new(quiz);

@@ -76,6 +76,7 @@ impl Provision {
         let draw = move |offer: &str| {
             let mut lines = vec![hint(&format!("This run uses {}.", describe(&live.state().options)))];
             if !offer.is_empty() {
+                lines.push(hint("Your settings now differ from that."));
                 let (label, set) = (format!("Go on with {offer} instead"), Callback::new(move |to| is_taken.set(to)));
                 lines.push(view! { <Check label checked=is_taken.into() set /> }.into_any());
             }

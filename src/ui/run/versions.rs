@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use footnote::{
-    agents::{Answer, CriticState, DraftAuthor, Refresh, Stage},
+    agents::{Answer, CriticState, DraftAuthor, Job, Refresh, Stage},
     desk::Status,
     report::{
         Report,
@@ -26,6 +26,10 @@ use crate::ui::{
 
 /// Marks a run's id among the numbers of versions.
 const RUN: &str = "run ";
+const QUOTED: &str =
+    "These passages come closest to the question's words. With no model to read them, they may not answer it.";
+const PASTED: &str =
+    "Each footnote is the closest passage that was found. It bears the sentence out only where there is a ✓.";
 
 pub fn view(live: Live) -> AnyView {
     let (chosen, compared) = (live.draft("version"), live.draft("compared"));
@@ -86,13 +90,15 @@ pub fn view(live: Live) -> AnyView {
     ];
     let remarks = drawn(move || {
         let state = live.state();
-        let is_quoted = state.drafts.get(version.get()).is_some_and(|draft| draft.author == DraftAuthor::Quotes);
+        let author = state.drafts.get(version.get()).map(|draft| &draft.author);
+        let is_pasted = state.job == Job::CheckText && author == Some(&DraftAuthor::Person);
         let remarks = [
- notice("warn", state.notice.as_deref().unwrap_or_default()),
- is_quoted.then(|| words("p", "hint", "These passages come closest to the question's words. With no model to read them, they may not answer it.")),
- state.refresh.as_ref().map(refreshed),
- critique(&state.critic).filter(|_| state.critic.version == Some(version.get())),
-];
+            notice("warn", state.notice.as_deref().unwrap_or_default()),
+            (author == Some(&DraftAuthor::Quotes)).then(|| words("p", "hint narrow", QUOTED)),
+            is_pasted.then(|| words("p", "hint narrow", PASTED)),
+            state.refresh.as_ref().map(refreshed),
+            critique(&state.critic).filter(|_| state.critic.version == Some(version.get())),
+        ];
         remarks.into_iter().flatten().collect()
     });
     let reading = view! { <ReportView report busy /> }.into_any();

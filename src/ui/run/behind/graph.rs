@@ -22,6 +22,8 @@ const WIDTH: usize = 98;
 const HEIGHT: usize = 24;
 const GAP: usize = 20;
 const PITCH: usize = 36;
+const KEY: &str =
+    "A dashed step has not run. Searches start from the planner as it writes, or from Research after a review.";
 
 /// A node's box. Column 0 is the hub, which is as tall as the drawing.
 #[derive(Clone, Copy)]
@@ -92,6 +94,7 @@ pub fn view(live: Live) -> AnyView {
             .child(element("ul").class("now").children(spots.iter().filter(|spot| is_active(spot)).map(describe)))
             .child(progress(&state))
             .child(words("p", "hint", &spending(live)))
+            .child(words("p", "hint", KEY))
             .child(
                 element("details")
                     .class("hint")

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use footnote::{
-    agents::{Answer, Job, Options},
+    agents::{Answer, Job, Options, fingerprint},
     desk::Brief,
 };
 use leptos::prelude::*;
@@ -62,16 +62,29 @@ pub fn requests(opening: Opening) -> AnyView {
         editor(opening),
         fold("Rate this run", Flag(live.draft("rating")), move || vec![group("stack narrow", rating::form(live))]),
     ];
+    let state = live.state();
+    let subject = state.report_version().filter(|_| state.drafts.len() > 1).map(|version| {
+        words("p", "hint", &format!("Changes and edits start from version {}, whichever is on show.", version + 1))
+    });
     let parts = vec![
         heading("Go further"),
-        group("stack narrow", vec![follow_up(opening), when(has_model, rewriting), group("row", refresh)]),
+        group(
+            "stack narrow",
+            vec![
+                follow_up(opening),
+                still(subject.into_iter().collect()),
+                when(has_model, rewriting),
+                group("row", refresh),
+            ],
+        ),
         opening.errand.view(),
         opening.provision.view(true),
         group("folds", folds),
     ];
-    let state = live.state();
     let quiz = state.quiz().map(|quiz| {
-        let quiz = view! { <QuizView quiz=Arc::new(quiz) title=state.question.clone() /> }.into_any();
+        let name = fingerprint(quiz.cards.iter().flat_map(|card| &card.choices).map(String::as_str));
+        let answers = live.draft(&format!("quiz/{name}"));
+        let quiz = view! { <QuizView quiz=Arc::new(quiz) answers title=state.question.clone() /> }.into_any();
         group("stack further", vec![heading("Test yourself"), group("narrow", vec![quiz])])
     });
     group("stack afterwards", quiz.into_iter().chain([group("stack further", parts)]).collect())
@@ -91,7 +104,7 @@ fn editor(opening: Opening) -> AnyView {
         }
         let numbers = state.report_draft().map(|draft| draft.notes.as_slice()).unwrap_or_default();
 
-        let key = words("p", "hint", "A marker such as [3] cites the note with that number.");
+        let key = words("p", "hint", "A marker such as [3] cites the note with that number below. The report numbers its footnotes afresh, so do not go by those.");
         let aside = still(vec![key, citable(&state, numbers)]);
         let actions = vec![
             opening.button("Save and check", "", move || Answer::Edit(text.get())),

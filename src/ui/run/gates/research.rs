@@ -83,6 +83,10 @@ pub fn form(opening: Opening) -> Form {
     }
 
     let is_empty = state.kept_notes().next().is_none();
+    if is_empty && state.options.sources == [SourceKind::Samples] {
+        let covered = "Only the sample library was searched. It has eight articles: on tides, the Moon, Lord Kelvin and five American cities.";
+        body.insert(0, still(vec![words("p", "notice info narrow", covered)]));
+    }
     let placeholder = if is_empty { "Other words, names or spellings" } else { "What should be researched again?" };
     let mut steer = vec![text_area("Feedback", feedback, 1, placeholder)];
     if current.len() > 1 {
@@ -117,7 +121,12 @@ fn introduction(state: &State, is_empty: bool) -> (&'static str, &'static str) {
     const WHAT_TO_TRY: &str =
         "Nothing is written without evidence. Below is what was searched. What should the team try?";
     let threads = || state.current_threads().map(|(_, thread)| thread);
-    if !is_empty {
+    if !is_empty && state.options.models.is_none() {
+        (
+            "Review the research",
+            "With no model to read them, these are the sentences closest to the question's words. Keep those that answer it.",
+        )
+    } else if !is_empty {
         (
             "Review the research",
             "The report will use only the notes that you keep. Each stands beside the words it rests on.",
@@ -135,7 +144,9 @@ fn introduction(state: &State, is_empty: bool) -> (&'static str, &'static str) {
 fn untried_sources(state: &State, index: usize) -> Vec<(SourceKind, &'static str)> {
     let Some(thread) = state.threads.get(index).filter(|thread| !thread.earlier) else { return Vec::new() };
     let tried = if thread.question.sources.is_empty() { &state.options.sources } else { &thread.question.sources };
-    let mut sources = vec![(SourceKind::Web, "Try the web"), (SourceKind::Papers, "Try papers")];
+    let wiki = if state.options.wiki.trim().is_empty() { "Try Wikipedia" } else { "Try the wiki" };
+    let mut sources =
+        vec![(SourceKind::Wiki, wiki), (SourceKind::Web, "Try the web"), (SourceKind::Papers, "Try papers")];
     sources.retain(|(source, _)| !tried.contains(source) && state.coverage(index) != Some(Coverage::Answered));
     sources
 }
