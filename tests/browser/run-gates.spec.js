@@ -81,7 +81,7 @@ test.describe("the research gate", () => {
   test("a question that the sample library cannot answer says so, and offers the wiki", async ({ desk }) => {
     await tick(desk, "Sample library").check();
     await desk.getByRole("checkbox", { name: /wiki/i }).uncheck();
-    await ask(desk, "Barometers");
+    await ask(desk, "What are barometers?");
     await expect(reviewForm(desk)).toContainText("Only the sample library was searched.");
     await inspect(desk, "samples-empty");
     await desk.getByRole("button", { name: "Try the wiki" }).click();

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, rc::Rc};
 
 use footnote::{
-    agents::{Answer, Gate, Gates, Job, Models, Options, Pause, Research, Services, State, Team, Update},
+    agents::{Answer, Depth, Gate, Gates, Job, Models, Options, Pause, Research, Services, State, Team, Update},
     evidence::{SourceKind, content_terms, terms},
     graph::{Rest, Run, Standing},
     model::ModelFault,
@@ -28,9 +28,15 @@ pub struct Arguments {
     /// Any MediaWiki. Wikipedia if left out.
     #[arg(long, default_value = "")]
     wiki: String,
+    #[arg(long, default_value = "Standard", value_parser = depth)]
+    depth: Depth,
     /// Stop after this many questions.
     #[arg(long)]
     limit: Option<usize>,
+}
+
+fn depth(name: &str) -> Result<Depth, &'static str> {
+    serde_json::from_value(name.to_lowercase().into()).map_err(|_| "the depths are Quick, Standard and Deep")
 }
 
 #[derive(Deserialize)]
@@ -60,8 +66,12 @@ pub async fn run(arguments: Arguments) -> Result<(), String> {
         ports.clone(),
         Services { client: Some(client), sources: [(SourceKind::Wiki, wiki)].into() },
     ));
-    let options =
-        Options { models: Some(Models { main, ..Models::default() }), gates: Gates::HANDS_OFF, ..Options::default() };
+    let options = Options {
+        models: Some(Models { main, ..Models::default() }),
+        depth: arguments.depth,
+        gates: Gates::HANDS_OFF,
+        ..Options::default()
+    };
 
     let mut marks = Vec::new();
     let (mut supported, mut sentences, mut calls, mut tokens, mut cost) = (0, 0, 0, 0, 0.0);

@@ -8,7 +8,7 @@ use wikitext::{Block, Span};
 
 use super::{Freshness, Hit, Query, Source, SourceError, SourceFault};
 use crate::{
-    evidence::{Document, DocumentBuilder, Origin, SourceKind, best_matches, best_share},
+    evidence::{self, Document, DocumentBuilder, Origin, SourceKind, best_matches, best_share, content_terms},
     model::Watcher,
     ports::{Clock, Pending, Ports},
 };
@@ -77,11 +77,14 @@ fn article(name: &str) -> Option<(&'static str, &'static str)> {
 /// Ranks by how much of the search an article holds, how much of it stands in one paragraph, and its title.
 fn search(terms: &str) -> impl Iterator<Item = &'static str> {
     let best = |candidates: &[&str]| best_share(terms, candidates);
+    // Near spellings help to rank, but alone they would offer "Baron" for "barometer".
+    let words = content_terms(terms);
+    let has_a_word = |text: &str| evidence::terms(text).iter().any(|word| words.contains(word));
     let mut hits: Vec<_> = best_matches(terms, &ARTICLES.map(|(_, text)| text))
         .into_iter()
         .filter(|(_, coverage)| *coverage >= LEAST_COVERAGE)
         .filter_map(|(index, coverage)| {
-            let (title, text) = ARTICLES.get(index)?;
+            let (title, text) = ARTICLES.get(index).filter(|(_, text)| has_a_word(text))?;
             Some((*title, coverage + best(&text.lines().collect::<Vec<_>>()) + best(&[title])))
         })
         .collect();
@@ -150,8 +153,10 @@ mod tests {
     }
 
     #[test]
-    fn one_common_word_makes_no_hit() {
-        assert_eq!(search("History of the Zorblat Canal").next(), None);
+    fn one_common_word_or_a_part_of_one_makes_no_hit() {
+        for terms in ["History of the Zorblat Canal", "barometers", "lighthouse"] {
+            assert_eq!(search(terms).next(), None, "{terms}");
+        }
     }
 
     #[test]
