@@ -95,7 +95,8 @@ impl Planning<'_> {
         let needs_no_search = reply.code || (state.kept_notes().next().is_some() && !reply.language.is_empty());
         if self.admitted() == 0 && !needs_no_search {
             self.threads.take();
-            reply.steps = plain_steps(state);
+            let step = |ask| Step { ask, search: String::new(), sources: Vec::new() };
+            reply.steps = plain_asks(state).into_iter().map(step).collect();
             reply.reasons.clear();
             self.admit(&reply);
         }
@@ -273,7 +274,7 @@ pub fn link(
 }
 
 /// The plan with no model: each sentence or clause of the question is a sub-question.
-fn plain_steps(state: &State) -> Vec<Step> {
+pub fn plain_asks(state: &State) -> Vec<String> {
     let question = state.question.replace(['{', '}'], " ");
     let sentences = split_sentences(&question).into_iter().filter_map(|range| question.get(range));
     let clauses = sentences.flat_map(|sentence| sentence.split(", and ")).flat_map(|clause| clause.split(';'));
@@ -297,7 +298,7 @@ fn plain_steps(state: &State) -> Vec<Step> {
         let mark = (question.trim_end().ends_with('?') && ask.ends_with(char::is_alphanumeric)).then_some('?');
         opening.into_iter().chain(letters).chain(mark).collect()
     };
-    asks.into_iter().map(|ask| Step { ask: whole(ask), search: String::new(), sources: Vec::new() }).collect()
+    asks.into_iter().map(whole).collect()
 }
 
 pub fn plain_sub_question(state: &State, ask: &str) -> SubQuestion {

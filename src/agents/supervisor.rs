@@ -35,6 +35,11 @@ pub async fn run(task: Task) -> Route {
         return Ok(None);
     }
     let mut updates = if has_choice(&state) { consult(&task).await? } else { Vec::new() };
+    if is_unsearched(&state) {
+        let gaps: Vec<Gap> =
+            planner::plain_asks(&state).into_iter().map(|ask| Gap { ask, search: String::new() }).collect();
+        updates.extend(follow_ups(&state, &gaps, "Code gave no answer, so the sources are searched."));
+    }
     updates.iter().for_each(|update| state.apply(update.clone()));
     if let Some(why) = reason_to_close(&state) {
         updates.push(Update::ResearchClosed(why.to_owned()));
@@ -95,6 +100,11 @@ fn rule(state: &State) -> (Node, &'static str) {
     } else {
         (Node::Ready, "The report is written and checked.")
     }
+}
+
+/// The plan relied on code alone, and nothing came of it.
+fn is_unsearched(state: &State) -> bool {
+    state.threads.is_empty() && state.notes.is_empty() && !state.wrapping_up && rule(state).0 == Node::ResearchGate
 }
 
 fn reason_to_close(state: &State) -> Option<&'static str> {

@@ -43,6 +43,7 @@ async function finish() {
     if (await finished.isVisible()) return finished.innerText();
     if (await approve.isVisible()) {
       console.log(`\n${await page.locator("form", { has: approve }).innerText()}\n`);
+      await expect(page.getByText("Nothing is written without evidence"), "the run should find notes").toHaveCount(0);
       counts.seconds_to_gate ??= seconds();
       await approve.click();
     }

@@ -256,3 +256,18 @@ fn a_pasted_text_is_marked_and_never_rewritten() {
     assert!(verdicts[2] == Verdict::Contradicted && verdicts[3] == Verdict::NotFound, "{verdicts:?}");
     assert_eq!(run.state().report_draft().unwrap().markdown(), text);
 }
+
+#[test]
+fn a_plan_of_code_alone_falls_back_on_searching() {
+    let lab = Lab::new(1);
+    lab.interfere(|call| match call.kind() {
+        "plan" => call.say(json!({ "language": "en", "steps": [], "code": true })),
+        "program" => call.say(json!({ "code": "?" })),
+        _ => None,
+    });
+    let tab = lab.tab();
+    let run = tab.ask(ONE_FACT);
+    assert_eq!((gate(&run), run.state().threads.len()), (Gate::Code, 0));
+    tab.answer(&run, Answer::Skip);
+    assert!(tab.finish(&run).plain_text().contains("384,400"));
+}
