@@ -144,6 +144,7 @@ fn the_worst_case_covers_every_byte_sent_and_the_dearest_price() {
     let bench = Bench::new([HttpReply::json(200, &json!({"choices": [{"message": {"content": "{}"}}]}))]);
     bench.ask(&chat).unwrap();
     let (worst, body) = (bench.heard.worst_cases.borrow()[0], bench.body(0));
+    assert_eq!(*bench.heard.worst_cases.borrow(), [worst]);
     assert!(worst.input >= body["messages"].to_string().len() as u64);
     assert_eq!(
         (json!(worst.output), worst.cost),
