@@ -108,11 +108,7 @@ pub(super) fn index_of(summary: Summary, state: &State, status: &Status) -> Vec<
     vec![
         summary.write(),
         Write::Put(format!("{TEXT}{}", summary.id), searchable_text(state)),
-        if *status == Status::Working || status.is_offline() {
-            Write::Put(active, String::new())
-        } else {
-            Write::Delete(active)
-        },
+        if status.goes_on_by_itself() { Write::Put(active, String::new()) } else { Write::Delete(active) },
     ]
 }
 

@@ -62,4 +62,9 @@ impl Status {
             _ => false,
         }
     }
+
+    /// Whether the next load, or the network's return, would carry the run on unasked.
+    pub(super) fn goes_on_by_itself(&self) -> bool {
+        *self == Self::Working || self.is_offline()
+    }
 }

@@ -169,7 +169,7 @@ impl Desk {
         let mut records = vec![Summary::unreadable(&id).write()];
         if let Ok(mut log) = Run::<Research>::parse(&lines) {
             // The pause is stored with the rest, so that no crash can leave the run free to spend.
-            if Status::of(&log) == Status::Working || Status::of(&log).is_offline() {
+            if Status::of(&log).goes_on_by_itself() {
                 let pause = Entry(ports.clock.now(), log.next_input(), Record::Rested(Rest::Paused(Pause::Imported)));
                 lines.extend(serde_json::to_string(&pause));
                 log.push(pause);

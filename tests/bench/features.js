@@ -7,7 +7,7 @@ import { unfold } from "../browser/run-steps.js";
 import { QUESTIONS, button, field, research, setUp } from "../browser/support/journey.js";
 import { ROOT, chromiumPath } from "../browser/support/programs.js";
 import { withPage } from "./footnote.js";
-import { timed } from "./timed.js";
+import { timeReload, timed } from "./timed.js";
 
 const CHECKED = 'article:not([aria-busy="true"])';
 const EXPORTS = ["Markdown", "HTML page", "Word (DOCX)", "BibTeX", "RIS", "CSL-JSON", "APA"];
@@ -42,12 +42,6 @@ async function timeExport(page, choice) {
   return timed(page, press(page, choice), page.waitForEvent("download"));
 }
 
-async function timeOpening(page) {
-  await page.reload({ waitUntil: "commit" });
-  const shown = await page.waitForFunction((selector) => document.querySelector(selector) && performance.now(), CHECKED);
-  return Math.round(await shown.jsonValue());
-}
-
 async function sampleProse(characters) {
   const names = (await readdir(`${ROOT}/samples`)).filter((name) => name.endsWith(".txt"));
   const pages = await Promise.all(names.map((name) => readFile(`${ROOT}/samples/${name}`, "utf8")));
@@ -59,7 +53,7 @@ async function sampleProse(characters) {
 async function measure(page, standIns, times) {
   await setUp(page, standIns);
   await research(page, QUESTIONS.threeParts);
-  const figures = { "Check an edit": await grow(page, times), "Open the run": await timeOpening(page) };
+  const figures = { "Check an edit": await grow(page, times), "Open the run": await timeReload(page, CHECKED) };
   for (const choice of EXPORTS) figures[`Export: ${choice}`] = await timeExport(page, choice);
   figures["Compare versions"] = await timed(page, () => field(page, "Compare with").selectOption("0"), "ins");
   await field(page, "Compare with").selectOption("");

@@ -6,7 +6,7 @@ import { chromium } from "@playwright/test";
 import { serveSite } from "../../scripts/site.js";
 import { button, field } from "../browser/support/journey.js";
 import { chromiumPath } from "../browser/support/programs.js";
-import { timed } from "./timed.js";
+import { timeReload, timed } from "./timed.js";
 
 const LOADS = 9;
 /** As many runs as the page leaves in localStorage. */
@@ -34,12 +34,8 @@ async function store({ run, count, localRuns }) {
 async function timeLoad(page, address, selector) {
   await page.goto(address);
   const times = [];
-  while (times.length < LOADS) {
-    await page.reload({ waitUntil: "commit" });
-    const shown = await page.waitForFunction((wanted) => document.querySelector(wanted) && performance.now(), selector, { polling: 1 });
-    times.push(await shown.jsonValue());
-  }
-  return Math.round(times.sort((a, b) => a - b)[LOADS >> 1]);
+  while (times.length < LOADS) times.push(await timeReload(page, selector));
+  return times.sort((a, b) => a - b)[LOADS >> 1];
 }
 
 async function timeImport(path) {

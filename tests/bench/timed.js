@@ -16,3 +16,10 @@ export async function timed(page, act, end, text = "") {
       : end.then(Date.now);
   return (await ending) - (await page.evaluate(() => globalThis.lastInput));
 }
+
+/** Milliseconds from the start of a reload until `selector` is on the page. */
+export async function timeReload(page, selector) {
+  await page.reload({ waitUntil: "commit" });
+  const shown = await page.waitForFunction((wanted) => document.querySelector(wanted) && performance.now(), selector, { polling: 1 });
+  return Math.round(await shown.jsonValue());
+}

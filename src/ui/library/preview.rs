@@ -10,6 +10,10 @@ const SENTENCES: usize = 12;
 pub fn preview(origin: Origin) -> AnyView {
     let lines = RwSignal::new(Vec::new());
     let load = move |_| {
+        // Closing is a toggle too, and a document never changes.
+        if lines.read_untracked().iter().any(|(class, _)| *class != "error") {
+            return;
+        }
         let origin = origin.clone();
         spawn_local(async move {
             let opening = app().library.opening(origin).await;

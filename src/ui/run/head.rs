@@ -162,7 +162,7 @@ pub fn spending(live: Live) -> String {
     if is_priced(&state) {
         line += &format!(" · {} of {}", dollars(ledger.used.dollars()), dollars(caps.cost));
     }
-    if ledger.held.tokens() > 0 && !live.is_working() {
+    if live.has_cut_off_requests() {
         line += &format!(" · interrupted requests may have used up to {} more", grouped(ledger.held.tokens()));
         if ledger.held.dollars() > 0.0 {
             line += &format!(" ({})", dollars(ledger.held.dollars()));

@@ -104,6 +104,11 @@ impl Live {
         matches!(self.status(), Status::Working | Status::Elsewhere)
     }
 
+    /// Whether requests ended with no usage reported, so that their worst case still counts.
+    pub fn has_cut_off_requests(self) -> bool {
+        self.state().ledger.held.tokens() > 0 && !self.is_working()
+    }
+
     pub fn saving(self) -> Saving {
         self.stepped.track();
         self.snapshot.with_value(|snapshot| snapshot.saving.clone())

@@ -27,11 +27,11 @@ const TRACK: u64 = 1_000;
 
 pub fn view(live: Live) -> AnyView {
     let contents = drawn(move || {
-        let is_short = live.state().ledger.held.tokens() > 0 && !live.is_working();
+        live.state();
         let trace = Trace::of(&live.run().log());
         let rows = trace.spans.iter().map(|span| row(span, trace.length));
         let mut key = format!("{} of work. Time spent waiting for you is left out.", duration(trace.length));
-        if is_short {
+        if live.has_cut_off_requests() {
             key += " So is a request that Stop or a reload cut off: it reported no usage, so its worst case counts toward the cap.";
         }
         vec![totals(&trace), words("p", "hint", &key), element("ol").class("plain-list waterfall").children(rows)]
