@@ -16,6 +16,8 @@ pub mod sources;
 
 pub mod model;
 
+pub mod net;
+
 pub mod evidence;
 
 pub mod graph;

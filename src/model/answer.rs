@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::ApiKey;
+use crate::net::ApiKey;
 
 const THINKING_TAGS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thinking>", "</thinking>")];
 /// Some chat templates open the tag inside the prompt, so that the reply only closes it.

@@ -10,12 +10,16 @@ use sse_stream::SseByteStream;
 use super::{
     Client, ModelFault, Usage, Watcher,
     failure::Failure,
-    fields::Fields,
     request::Draft,
     stream::{Completion, MAX_STREAM_BYTES},
-    transport::{Fetched, Lost, TICK, Timer},
 };
-use crate::ports::{Millis, NetworkError, Response};
+use crate::{
+    net::{
+        fields::Fields,
+        transport::{Fetched, Lost, TICK, Timer},
+    },
+    ports::{Millis, NetworkError, Response},
+};
 
 /// The silence allowed before the first token, and after it.
 const REMOTE_PATIENCE: (Millis, Millis) = (120_000, 60_000);

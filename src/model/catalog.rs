@@ -2,13 +2,14 @@
 
 use serde_json::Value;
 
-use super::{
-    Chat, Client, ModelError, ModelFault, ModelInfo, Prices,
-    failure::Failure,
-    fields::Fields,
-    transport::{Timer, fetch},
+use super::{Chat, Client, ModelError, ModelFault, ModelInfo, Prices, failure::Failure};
+use crate::{
+    net::{
+        fields::Fields,
+        transport::{Timer, fetch},
+    },
+    ports::Millis,
 };
-use crate::ports::Millis;
 
 const MAX_LIST_BYTES: usize = 16_000_000;
 /// Long enough for the person to answer the browser's question about the local network.

@@ -6,15 +6,20 @@ use async_lock::Semaphore;
 use serde_json::Value;
 
 use super::{
-    ApiKey, Attempt, Chat, Endpoint, ModelError, ModelFault, ModelInfo, Reply, Unwatched, Watcher, WebSearch,
+    Attempt, Chat, Endpoint, ModelError, ModelFault, ModelInfo, Reply, Unwatched, Watcher, WebSearch,
     attempt::{Outcome, attempt},
     failure::Failure,
     pace::Pace,
     request::{Draft, Quirks},
     stream::Completion,
-    transport::{Retries, json_request},
 };
-use crate::ports::{Ports, Request};
+use crate::{
+    net::{
+        ApiKey,
+        transport::{Retries, json_request},
+    },
+    ports::{Ports, Request},
+};
 
 /// Ollama's and LM Studio's default. Ollama silently drops what does not fit.
 const DESKTOP_CONTEXT: u32 = 4_096;

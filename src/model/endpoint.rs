@@ -1,6 +1,6 @@
 //! Where a provider is.
 
-use super::address::Address;
+use crate::net::address::Address;
 
 pub const DEFAULT_MODEL: &str = "openai/gpt-4o-mini";
 

@@ -2,12 +2,15 @@
 
 use serde_json::Value;
 
-use super::{
-    ApiKey, Endpoint, ModelError, ModelFault,
-    fields::Fields,
-    transport::{Fetched, Lost, quotable, report},
+use super::{Endpoint, ModelError, ModelFault};
+use crate::{
+    net::{
+        ApiKey,
+        fields::Fields,
+        transport::{Fetched, Lost, quotable, report},
+    },
+    ports::{Http, Millis},
 };
-use crate::ports::{Http, Millis};
 
 const OVERFLOW: &[&str] = &[
     "context length",

@@ -4,8 +4,11 @@ use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::{ApiKey, Client, Endpoint, ModelError, ModelFault, address::with_query, failure::Failure, fields::Fields};
-use crate::ports::{Ports, Random};
+use super::{Client, Endpoint, ModelError, ModelFault, failure::Failure};
+use crate::{
+    net::{ApiKey, address::with_query, fields::Fields},
+    ports::{Ports, Random},
+};
 
 pub struct Start {
     /// Where to send the person. They come back to the callback with `?code=`.

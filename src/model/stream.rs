@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{ApiKey, ModelFault, WebPage, answer::Answer, failure::Failure, fields::Fields, transport::Lost};
+use super::{ModelFault, WebPage, answer::Answer, failure::Failure};
+use crate::net::{ApiKey, fields::Fields, transport::Lost};
 
 /// The longest answer, about 50,000 tokens.
 pub const MAX_REPLY_BYTES: usize = 200_000;

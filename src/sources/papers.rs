@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     evidence::{Document, DocumentBuilder, Origin, SourceKind, guess_language},
-    model::{
-        Watcher,
+    model::Watcher,
+    net::{
         address::with_query,
         fields::Fields,
         transport::{json_request, quotable},

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{SourceError, SourceFault};
 use crate::{
-    model::{
+    net::{
         ApiKey,
         address::Address,
         fields::Fields,

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use footnote::{
     browser::platform::WebStorage,
     desk::settings::{Connections, Keys, Service, Settings, SettingsStore},
-    model::{ApiKey, Endpoint},
+    model::Endpoint,
+    net::ApiKey,
     ports::{LocalStore, Ports, StoreError},
 };
 use leptos::prelude::*;

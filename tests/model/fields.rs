@@ -1,6 +1,9 @@
 //! Endpoints and keys, as people paste them.
 
-use footnote::model::{ApiKey, Endpoint, MAX_ADDRESS_BYTES, MAX_KEY_BYTES};
+use footnote::{
+    model::Endpoint,
+    net::{ApiKey, MAX_ADDRESS_BYTES, MAX_KEY_BYTES},
+};
 
 use crate::provider::KEY;
 

@@ -1,7 +1,8 @@
 //! What holds for any input. `PROPTEST_CASES` makes a longer search.
 
 use footnote::{
-    model::{ApiKey, Endpoint, read_items, read_json},
+    model::{Endpoint, read_items, read_json},
+    net::ApiKey,
     sources::{Freshness, PageCache, Source, Wiki},
 };
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};

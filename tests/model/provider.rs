@@ -1,6 +1,9 @@
 //! synthetic replies of a provider, and a client to send them to.
 
-use footnote::model::{ApiKey, Chat, Client, Endpoint, ModelError, ModelInfo, Prices, Reply};
+use footnote::{
+    model::{Chat, Client, Endpoint, ModelError, ModelInfo, Prices, Reply},
+    net::ApiKey,
+};
 use serde_json::{Value, json};
 
 use crate::support::{HttpReply, Recorder, World};

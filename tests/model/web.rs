@@ -2,7 +2,8 @@
 
 use footnote::{
     evidence::Document,
-    model::{ApiKey, Unwatched, Usage},
+    model::{Unwatched, Usage},
+    net::ApiKey,
     sources::{Freshness, Hit, PageCache, Query, Sites, Source, SourceError, SourceFault, TAVILY, Web},
 };
 use serde_json::{Value, json};

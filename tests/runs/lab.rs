@@ -6,7 +6,8 @@ use footnote::{
     agents::{Answer, Gate, Models, Options, Services},
     desk::{Brief, Desk, Host, OpenRun, Status},
     evidence::SourceKind,
-    model::{ApiKey, Client, Endpoint, ModelInfo, Prices},
+    model::{Client, Endpoint, ModelInfo, Prices},
+    net::ApiKey,
     ports::{Execution, Pending, Ports, Request},
     report::Report,
     sources::{

@@ -3,8 +3,9 @@ use std::rc::Rc;
 use footnote::{
     desk::settings::{Connections, Keys, Service, Settings},
     evidence::SourceKind,
-    model::{ApiKey, Endpoint},
+    model::Endpoint,
     native::MemoryStore,
+    net::ApiKey,
     ports::StoreError,
 };
 use serde_json::json;

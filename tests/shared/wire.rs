@@ -6,7 +6,8 @@ use std::{cell::RefCell, collections::BTreeSet, fs, path::PathBuf, rc::Rc};
 
 use footnote::{
     evidence::Document,
-    model::{ApiKey, Chat, Client, Endpoint, ModelFault, ModelInfo, Prices, Reply, Unwatched},
+    model::{Chat, Client, Endpoint, ModelFault, ModelInfo, Prices, Reply, Unwatched},
+    net::ApiKey,
     sources::{Freshness, OPENALEX, PageCache, Papers, Query, Source, SourceError, TAVILY, Web, Wiki},
 };
 

@@ -1,7 +1,8 @@
 //! The real model that an evaluation calls.
 
 use footnote::{
-    model::{ApiKey, Client, Endpoint, ModelInfo},
+    model::{Client, Endpoint, ModelInfo},
+    net::ApiKey,
     ports::Ports,
 };
 

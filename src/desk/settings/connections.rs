@@ -6,7 +6,8 @@ use super::{Keys, Service};
 use crate::{
     agents::{Options, Services},
     evidence::SourceKind,
-    model::{ApiKey, Client, Endpoint},
+    model::{Client, Endpoint},
+    net::ApiKey,
     ports::Ports,
     sources::{OPENALEX, PageCache, Papers, Source, TAVILY, Web, Wiki, documents::Library, samples::Samples},
 };

@@ -3,7 +3,8 @@
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use crate::{
-    model::{ApiKey, Endpoint},
+    model::Endpoint,
+    net::ApiKey,
     ports::{LocalStore, StoreError},
 };
 

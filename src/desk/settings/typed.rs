@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::model::address::Address;
+use crate::net::address::Address;
 
 pub const MOST_CONCURRENCY: u64 = 16;
 pub const TOKEN_CAPS: RangeInclusive<u64> = 1_000..=100_000_000;

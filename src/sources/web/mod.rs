@@ -14,9 +14,8 @@ use super::{
 };
 use crate::{
     evidence::{Document, Origin, SourceKind, guess_language},
-    model::{
-        ApiKey, Client, ModelError, ModelFault, ModelInfo, Watcher, WebSearch, address::Address, transport::quotable,
-    },
+    model::{Client, ModelError, ModelFault, ModelInfo, Watcher, WebSearch},
+    net::{ApiKey, address::Address, transport::quotable},
     ports::{Pending, Ports},
 };
 

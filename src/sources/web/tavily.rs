@@ -4,9 +4,8 @@ use serde_json::{Value, json};
 
 use super::{Found, HITS};
 use crate::{
-    model::{
-        ApiKey, Attempt, ModelError, ModelFault, Usage, Watcher, WebSearch, fields::Fields, transport::json_request,
-    },
+    model::{Attempt, ModelError, ModelFault, Usage, Watcher, WebSearch},
+    net::{ApiKey, fields::Fields, transport::json_request},
     ports::{Ports, Request},
     sources::{
         SourceError, SourceFault,

@@ -15,7 +15,7 @@ use super::{
     throttle::Throttle,
 };
 use crate::{
-    model::{address::with_query, fields::Fields, transport::json_request},
+    net::{address::with_query, fields::Fields, transport::json_request},
     sources::{
         SourceError, SourceFault,
         service::{RATE_LIMIT_WAIT, Service, Setback},

@@ -17,7 +17,8 @@ use super::{
 };
 use crate::{
     evidence::{Document, Origin, content_terms, read_html},
-    model::{Watcher, address::with_query, fields::Fields},
+    model::Watcher,
+    net::{address::with_query, fields::Fields},
     ports::{Pending, Ports},
 };
 

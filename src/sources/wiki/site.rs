@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::{
     evidence::Link,
-    model::{address::Address, fields::Fields, transport::quotable},
+    net::{address::Address, fields::Fields, transport::quotable},
     sources::service::linkable,
 };
 

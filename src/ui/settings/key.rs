@@ -2,7 +2,8 @@
 
 use footnote::{
     desk::settings::Service,
-    model::{Account, ApiKey, ModelFault},
+    model::{Account, ModelFault},
+    net::ApiKey,
 };
 use leptos::prelude::*;
 

@@ -70,11 +70,11 @@ impl ApiKey {
     }
 
     /// Whether it is too short to tell from an ordinary word of an answer.
-    pub(super) fn is_placeholder(&self) -> bool {
+    pub(crate) fn is_placeholder(&self) -> bool {
         self.0.len() < TELLING_LENGTH
     }
 
-    pub(super) fn may_be_part(&self, c: char) -> bool {
+    pub(crate) fn may_be_part(&self, c: char) -> bool {
         c.is_ascii_alphanumeric() || MASKS.contains(&c) || (c.is_ascii_punctuation() && self.0.contains(c))
     }
 
