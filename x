@@ -15,6 +15,7 @@ Usage: ./x COMMAND
   read FILE              Print what the page's document reader makes of a file
   bench [OPTIONS]        Time Footnote beside LangGraph
 
+serve, build and test browser take --debug, for a page that is quick to build and slow to load.
 stand-ins, real, eval and bench take --help. FOOTNOTE_CACHE moves the cache from ~/.cache/footnote.
 USAGE
 }

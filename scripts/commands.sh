@@ -4,13 +4,26 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 source "$root/scripts/toolchain.sh"
-source "$root/scripts/build.sh"
 source "$root/scripts/lints.sh"
 source "$root/scripts/real.sh"
 
-x_serve() {
-  x_build
-  exec node "$root/scripts/serve.js" "$@"
+x_serve() { run_trunk serve "$@"; }
+
+x_build() { run_trunk build "$@"; }
+
+# Usage: run_trunk COMMAND [--debug] [OPTION...]
+run_trunk() {
+  local options=() release=true option
+  for option in "${@:2}"; do
+    if [[ $option == --debug ]]; then release=false; else options+=("$option"); fi
+  done
+  need_page_tools
+  say "building the page; the first build takes several minutes"
+  # Trunk refuses the usual NO_COLOR=1, and takes only true or false.
+  [[ -z ${NO_COLOR:-} ]] || export NO_COLOR=true
+  local trunk=(trunk --config "$root/Trunk.toml" --skip-version-check "$1" --release="$release" ${options[@]+"${options[@]}"})
+  # The server takes this script's place, so that a signal to the script ends it.
+  if [[ $1 == serve ]]; then exec "${trunk[@]}"; else "${trunk[@]}" >&2; fi
 }
 
 x_test() {
@@ -25,9 +38,16 @@ x_test() {
     browser)
       need_chromium
       have openssl || apt_install openssl
-      x_build
-      build_stand_ins native
-      in_root npx playwright test --config tests/browser "${@:2}"
+      local arguments=("${@:2}")
+      if [[ ${2:-} == --debug ]]; then
+        arguments=("${@:3}")
+        x_build --debug
+        build_stand_ins dev
+      else
+        x_build
+        build_stand_ins native
+      fi
+      in_root npx playwright test --config tests/browser ${arguments[@]+"${arguments[@]}"}
       ;;
     *) fail "the parts of the tests are lints, native and browser." ;;
   esac

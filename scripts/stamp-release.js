@@ -5,8 +5,7 @@ import { join, relative, sep } from "node:path";
 
 const PAGE = "index.html";
 const WORKER = "service-worker.js";
-const FIRST_LOAD = /^(start\.js|releases\.js|page-\w+\/(footnote|parts).*|icon\.svg|[^/]+\.css)$/;
-const WORKBENCH = /^page-\w+\/split_/;
+const FIRST_LOAD = /^((start|first-screen|releases)\.js|footnote[^/]*|icon\.svg|[^/]+\.css)$/;
 const RELEASE_TAG = /(<meta name="release" content=")[^"]*/;
 
 /** @param {string | Buffer} content */
@@ -25,8 +24,7 @@ export function stampRelease(site) {
   const page = readFileSync(join(site, PAGE), "utf8").replace(RELEASE_TAG, "$1");
   const worker = readFileSync(new URL(`../web/${WORKER}`, import.meta.url), "utf8");
   const id = sha256(JSON.stringify([hashes, page, worker])).toString("hex", 0, 8);
-  const [firstLoad, workbench] = [FIRST_LOAD, WORKBENCH].map((kind) => paths.filter((path) => kind.test(path)));
-  const release = JSON.stringify({ id, hashes, firstLoad, workbench });
+  const release = JSON.stringify({ id, hashes, firstLoad: paths.filter((path) => FIRST_LOAD.test(path)) });
 
   writeFileSync(join(site, PAGE), page.replace(RELEASE_TAG, (_, tag) => tag + id));
   writeFileSync(join(site, WORKER), worker.replace(/^const RELEASE = .*$/m, () => `const RELEASE = ${release};`));

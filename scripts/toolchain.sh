@@ -3,7 +3,7 @@
 
 wasm_target=wasm32-unknown-unknown
 
-pinned() { sed -n "s/^ *- $1=//p" "$root/scripts/conda/environment.yml"; }
+pinned() { sed -n "s/^ *- $1=//p" "$root"/scripts/conda/*.yml; }
 
 at_least() { [[ $(printf '%s\n' "$1" "$2" | sort -V | head -n 1) == "$2" ]]; }
 
@@ -70,19 +70,29 @@ need_node() {
   if ! have node || ! have npm || ! at_least "$(node --print process.versions.node)" 20.19; then
     fail "Node.js 20.19 or newer is needed, with npm (https://nodejs.org)."
   fi
-  in_root npm ls --silent >/dev/null || in_root npm ci --ignore-scripts >&2
+  node "$root/scripts/install-packages.js"
 }
 
 need_page_tools() {
   need_node
   need_rust
   PATH=$PATH:$root/node_modules/.bin
-  have wasm-split-cli || cargo_install wasm_split_cli_support 0.2.4 --features build-binary
+  need_trunk
   local version
   version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' "$root/Cargo.toml")
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] ||
     cargo_install wasm-bindgen-cli "$version" --bin wasm-bindgen \
       --config=profile.dev.package.{walrus,wasmparser,wasm-encoder,wasm-bindgen-cli-support}.opt-level=1
+}
+
+need_trunk() {
+  [[ $(trunk --version 2>/dev/null) == "trunk $(pinned trunk)" ]] && return
+  if conda_client >/dev/null; then
+    conda_environment trunk trunk.yml
+    PATH=$cache/trunk/bin:$PATH
+  else
+    cargo_install trunk "$(pinned trunk)"
+  fi
 }
 
 # Usage: cargo_install CRATE VERSION [OPTION...]

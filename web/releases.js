@@ -7,8 +7,6 @@ const PATIENCE = 3000;
 /** Chromium can stall a switch that is asked for while the page is still loading its icon and manifest. */
 const SETTLING = 500;
 
-const workbenchOpened = new Promise((resolve) => addEventListener("workbench-opened", resolve));
-
 /** Lets a waiting release take over if this tab is alone. The page then reloads, however late that happens. */
 export async function switchRelease() {
   const waiting = (await registration("getRegistration"))?.waiting;
@@ -31,9 +29,6 @@ export async function watchReleases() {
   registered.addEventListener("updatefound", follow);
   follow();
   tell();
-  // On a first visit the page may have fetched it before there was a worker to keep it.
-  await workbenchOpened;
-  (registered.active ?? registered.waiting ?? registered.installing)?.postMessage("keep-workbench");
 }
 
 /**

@@ -1,11 +1,10 @@
 // Serves one release's files from a cache of its own, so the page opens offline and never mixes two releases.
 
 /**
- * The build stamps this: `hashes` has every file's integrity hash, `firstLoad` names those that the page starts with,
- * and `workbench` those that it needs to show a run.
- * @type {{ id: string, hashes: Record<string, string>, firstLoad: string[], workbench: string[] }}
+ * The build stamps this: `hashes` has every file's integrity hash, and `firstLoad` names those that the page starts with.
+ * @type {{ id: string, hashes: Record<string, string>, firstLoad: string[] }}
  */
-const RELEASE = { id: "", hashes: {}, firstLoad: [], workbench: [] };
+const RELEASE = { id: "", hashes: {}, firstLoad: [] };
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const PAGE = "./";
@@ -15,10 +14,7 @@ const cacheName = family + RELEASE.id;
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));
 worker.addEventListener("activate", (event) => event.waitUntil(activate()));
-worker.addEventListener("message", (event) => {
-  const keeping = event.data === "keep-workbench";
-  event.waitUntil(keeping ? Promise.all(RELEASE.workbench.map(serve)) : takeOverIfAlone(event.ports[0]));
-});
+worker.addEventListener("message", (event) => event.waitUntil(takeOverIfAlone(event.ports[0])));
 worker.addEventListener("fetch", (event) => {
   const [address = ""] = event.request.url.split(/[?#]/);
   if (event.request.method !== "GET" || !address.startsWith(home)) return;
@@ -29,9 +25,7 @@ worker.addEventListener("fetch", (event) => {
 
 async function install() {
   const cache = await caches.open(cacheName);
-  // A release that replaces another must open that one's runs offline.
-  const paths = [PAGE, ...RELEASE.firstLoad, ...(worker.registration.active ? RELEASE.workbench : [])];
-  await Promise.all(paths.map(async (path) => cache.put(path, await download(path))));
+  await Promise.all([PAGE, ...RELEASE.firstLoad].map(async (path) => cache.put(path, await download(path))));
 }
 
 async function activate() {

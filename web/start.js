@@ -1,22 +1,20 @@
-// Starts the page's WebAssembly, which removes the loading notice once it has something to show.
+// Starts the page's WebAssembly, which the HTML has been fetching since its first line arrived.
+import { handOver, showFailure } from "./first-screen.js";
 import { switchRelease, watchReleases } from "./releases.js";
 
-/** The build names this folder after its contents, because parts of two builds must never meet. */
-const CODE = "page-HASH";
-
-async function start() {
-  const address = new URL(`${CODE}/footnote.js`, import.meta.url);
-  const [page, wasm] = await Promise.all([import(address.href), fetch(new URL("footnote_bg.wasm", address))]);
-  await page.default({ module_or_path: wasm });
-}
+/**
+ * Trunk names these files after their contents, and writes their links as Trunk.toml says.
+ * @param {"bindings" | "wasm"} id
+ */
+const address = (id) => /** @type {HTMLLinkElement} */ (document.getElementById(id)).href;
 
 try {
   await switchRelease();
-  await start();
+  const [bindings, wasm] = await Promise.all([import(address("bindings")), fetch(address("wasm"))]);
+  await bindings.default({ module_or_path: wasm });
+  await handOver();
   watchReleases();
 } catch (error) {
-  document
-    .getElementById("loading")
-    ?.replaceChildren("Footnote could not load. Check the connection and reload. It needs a browser with WebAssembly.");
+  showFailure();
   throw error;
 }

@@ -26,7 +26,7 @@ jobs:
           path: |
             ~/.cache/footnote
             ~/.cargo/registry
-          key: build-${{ hashFiles('Cargo.lock', 'scripts/conda/environment.yml') }}
+          key: build-${{ hashFiles('Cargo.lock', 'scripts/conda/*.yml') }}
           restore-keys: build-
       - run: ./x build
       - uses: actions/upload-pages-artifact@v4

@@ -1,9 +1,6 @@
-//! The worker that makes the heavy exports and typesets formulas.
+//! The worker that typesets formulas, and makes every heavy export but the lists in a citation style.
 
 fn main() {
     #[cfg(target_arch = "wasm32")]
-    footnote::browser::worker::serve(|request, _, _| {
-        let job: footnote::report::export::Job = serde_json::from_str(request).map_err(|error| error.to_string())?;
-        Ok((String::new(), job.run().map_err(|error| error.to_string())?))
-    });
+    footnote::browser::exporter::serve(footnote::report::export::Job::run_without_citation_styles);
 }

@@ -9,7 +9,7 @@ use crate::{
     agents::{Job, Research, State},
     evidence::best_matches,
     graph::{Journal, Log, Saving},
-    ports::{Millis, Ports, StoreError, Write},
+    ports::{Millis, StoreError, Write},
 };
 
 pub(super) const ACTIVE: &str = "active/";
@@ -130,12 +130,6 @@ impl Desk {
     async fn try_by_run(&self, prefix: &str) -> Result<BTreeMap<String, String>, StoreError> {
         let records = self.0.ports.durable.scan(prefix).await?;
         Ok(records.into_iter().filter_map(|(key, value)| Some((key.strip_prefix(prefix)?.to_owned(), value))).collect())
-    }
-
-    /// Needs no desk, so that a page can ask before it has loaded one.
-    pub async fn has_runs(ports: &Ports) -> bool {
-        !Journal::local_ids(ports.local.as_ref()).is_empty()
-            || ports.durable.scan(SUMMARY).await.is_ok_and(|summaries| !summaries.is_empty())
     }
 
     /// Pinned runs first, then the newest.

@@ -1,4 +1,4 @@
-//! Figures as people read them.
+//! Figures and titles as people read them.
 
 use footnote::ports::Millis;
 use js_sys::{Date, Object, Reflect};
@@ -38,4 +38,20 @@ pub fn moment(at: Millis) -> String {
         let _ = Reflect::set(&options, &name.into(), &style.into());
     }
     Date::new(&(at as f64).into()).to_locale_string("default", &options).into()
+}
+
+/// "0.4 s" or "3 min 5 s".
+pub fn duration(millis: u64) -> String {
+    match millis {
+        ..1_000 => format!("{millis} ms"),
+        1_000..60_000 => format!("{}.{} s", millis / 1_000, millis % 1_000 / 100),
+        _ => format!("{} min {} s", millis / 60_000, millis % 60_000 / 1_000),
+    }
+}
+
+/// The first words of a text, on one line.
+pub fn opening_words(text: &str, most: usize) -> String {
+    let mut letters = text.chars().map(|letter| if letter.is_whitespace() { ' ' } else { letter });
+    let start: String = letters.by_ref().take(most).collect();
+    if letters.next().is_some() { start + "…" } else { start }
 }

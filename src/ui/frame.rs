@@ -5,22 +5,22 @@ use gloo_events::EventListener;
 use leptos::{html, prelude::*};
 
 use super::{
-    app,
     ask::Ask,
+    history::History,
+    library::LibraryScreen,
     route::Route,
+    run::RunView,
     settings::SettingsDialog,
     sign_in,
-    workbench::{Piece, once_loaded, wanted},
+    state::{self, app},
+    transfer::PrivateExportDialog,
 };
 
 #[component]
 pub fn Frame() -> impl IntoView {
-    app().listen();
+    state::open();
     sign_in::come_back();
     offer_new_releases();
-    if let Some(loading) = document().get_element_by_id("loading") {
-        loading.remove();
-    }
     let route = RwSignal::new(Route::current());
     let main = NodeRef::<html::Main>::new();
     EventListener::new(&window(), "hashchange", move |_| {
@@ -38,7 +38,7 @@ pub fn Frame() -> impl IntoView {
     let link = move |to: Route, label: &'static str| {
         let href = to.href();
         let current = move || (route.get() == to).then_some("page");
-        view! { <a class="button quiet"  href=href aria-current=current>{label}</a> }
+        view! { <a class="button quiet" href=href aria-current=current>{label}</a> }
     };
     view! {
         <header class="masthead">
@@ -56,7 +56,7 @@ pub fn Frame() -> impl IntoView {
             <For each=move || [route.get()] key=Route::href children=screen />
         </main>
         <SettingsDialog />
-        {once_loaded(Piece::PrivateExport)}
+        <PrivateExportDialog />
         {app().toasts.view()}
     }
 }
@@ -66,9 +66,9 @@ fn screen(route: Route) -> AnyView {
     match route {
         Route::Ask => view! { <Ask job=Job::Research /> }.into_any(),
         Route::Check => view! { <Ask job=Job::CheckText /> }.into_any(),
-        Route::Run(id) => wanted(Piece::Run(id)),
-        Route::History => wanted(Piece::History),
-        Route::Library => wanted(Piece::Library),
+        Route::Run(id) => view! { <RunView id /> }.into_any(),
+        Route::History => view! { <History /> }.into_any(),
+        Route::Library => view! { <LibraryScreen /> }.into_any(),
     }
 }
 

@@ -1,27 +1,25 @@
-//! The views.
+//! The views, with a folder for each screen. They import one another in no circle, which `tests/layers` checks.
 
-mod app;
-mod ask;
-mod crash;
-mod forget;
-mod format;
 mod frame;
-mod history;
-mod library;
-mod provider;
-mod report;
-mod route;
-mod run;
-mod run_changes;
-mod settings;
-mod setup;
-mod sign_in;
-mod toasts;
-mod transfer;
-mod widgets;
-mod workbench;
 
-use self::{app::app, workbench::desk};
+mod ask;
+mod history;
+mod run;
+mod settings;
+
+mod sign_in;
+mod transfer;
+
+mod library;
+mod report;
+
+mod widgets;
+
+mod state;
+
+mod crash;
+mod format;
+mod route;
 
 pub fn start() {
     crash::install();

@@ -9,7 +9,10 @@ use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
 use web_sys::UrlSearchParams;
 
-use super::{app, provider::provider, route::Route, setup::setup};
+use super::{
+    route::Route,
+    state::{app, connected, provider, setup},
+};
 
 const VERIFIER: &str = "sign-in/verifier";
 const RETURN_TO: &str = "sign-in/return-to";
@@ -62,6 +65,6 @@ async fn exchange(code: &str, verifier: Option<String>) -> Result<(), String> {
     let key = sign_in::finish(&app().ports, &endpoint, code, &verifier).await.map_err(|error| error.message)?;
     setup().change_keys(|keys| keys.set(&Service::Models(endpoint), Some(key)));
     provider().forget_account();
-    app().connected();
+    connected();
     Ok(())
 }

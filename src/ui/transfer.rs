@@ -12,18 +12,26 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, HtmlInputElement};
 
 use super::{
-    app, desk,
     format::counted,
     library::announce_change,
-    setup::setup,
-    widgets::{Dialog, Outcome},
+    state::{app, desk, setup},
+    widgets::{Dialog, ResultNotice},
 };
 
 /// An export that waits for the person to agree, because it holds text from their documents.
 #[derive(Clone)]
-pub struct PrivateExport {
+struct PrivateExport {
     name: String,
     json: Arc<String>,
+}
+
+thread_local! {
+    static WAITING: ArcRwSignal<Option<PrivateExport>> = ArcRwSignal::new(None);
+}
+
+#[component]
+pub fn DownloadRun(id: String, title: String) -> impl IntoView {
+    view! { <button type="button" on:click=move |_| download_run(id.clone(), title.clone())>"Download the run (JSON)"</button> }
 }
 
 pub fn download_run(id: String, title: String) {
@@ -38,7 +46,7 @@ pub fn download_run(id: String, title: String) {
 /// Saves it at once, unless it is private.
 pub fn offer(Export { json, private }: Export, title: &str) {
     let export = PrivateExport { name: file_name(title, "json"), json: Arc::new(json) };
-    if private { app().private_export.set(Some(export)) } else { save(&export) }
+    if private { WAITING.with(|waiting| waiting.set(Some(export))) } else { save(&export) }
 }
 
 fn save(export: &PrivateExport) {
@@ -47,7 +55,7 @@ fn save(export: &PrivateExport) {
 
 #[component]
 pub fn PrivateExportDialog() -> impl IntoView {
-    let (waiting, open) = (app().private_export, RwSignal::new(false));
+    let (waiting, open) = (RwSignal::from(WAITING.with(Clone::clone)), RwSignal::new(false));
     Effect::new(move || open.set(waiting.with(Option::is_some)));
     Effect::new(move || {
         if !open.get() && waiting.with_untracked(Option::is_some) {
@@ -125,7 +133,7 @@ pub fn Transfer() -> impl IntoView {
             </label>
             <span class="spinner" hidden=move || !busy.get() />
         </div>
-        <Outcome outcome />
+        <ResultNotice outcome />
         {connection}
     }
 }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 
 import { chromium } from "@playwright/test";
 
-import { serveSite } from "../../scripts/site.js";
+import { serveSite } from "../browser/support/site.js";
 import { add, book, prose } from "../browser/fixtures/documents.js";
 import { ask, field, reviewForm } from "../browser/support/journey.js";
 import { chromiumPath } from "../browser/support/programs.js";

@@ -55,8 +55,8 @@ async function measure(page, standIns, times) {
   await research(page, QUESTIONS.threeParts);
   const figures = { "Check an edit": await grow(page, times), "Open the run": await timeReload(page, CHECKED) };
   for (const choice of EXPORTS) figures[`Export: ${choice}`] = await timeExport(page, choice);
-  figures["Compare versions"] = await timed(page, () => field(page, "Compare with").selectOption("0"), "ins");
-  await field(page, "Compare with").selectOption("");
+  figures["Compare versions"] = await timed(page, () => field(page, "Compare with").selectOption({ index: 1 }), "ins");
+  await field(page, "Compare with").selectOption("Nothing");
   figures.Timeline = await timed(page, press(page, "Timeline"), ".behind li");
   figures.Trace = await timed(page, press(page, "Trace"), ".waterfall li");
   figures["Study notes and quiz"] = await request(page, "Study notes and quiz");

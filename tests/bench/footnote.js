@@ -1,9 +1,5 @@
 // Measures the built page in Chromium. Each measure starts with a new profile, so nothing is cached.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gzipSync } from "node:zlib";
-
-import { DIST, serveSite } from "../../scripts/site.js";
+import { serveSite } from "../browser/support/site.js";
 import { chooseDepth, field, report, setUp } from "../browser/support/journey.js";
 import { startOutside } from "../browser/support/outside.js";
 import { StandIns } from "../browser/support/stand-ins.js";
@@ -17,6 +13,7 @@ export async function withPage(browser, measure) {
   try {
     const page = await context.newPage();
     await page.goto(site.url, { waitUntil: "networkidle" });
+    await page.locator("#first-screen").waitFor({ state: "detached" });
     return await measure(page, standIns, site);
   } finally {
     await context.close();
@@ -44,16 +41,6 @@ export function timeRun(browser, pacing, { depth = "Standard", model } = {}) {
   });
 }
 
-/** The gzipped bytes of every file that is fetched before the person does anything. */
-export function firstLoad(browser) {
-  return withPage(browser, async (page, _, site) => {
-    await field(page, "Question").waitFor();
-    await page.waitForLoadState("networkidle");
-    const sizes = [...new Set(site.served)].map((file) => gzipSync(readFileSync(join(DIST, file))).length);
-    return sizes.reduce((sum, size) => sum + size);
-  });
-}
-
 /** The bytes in use after each of `counts` runs in one tab: the JavaScript heap, the DOM and WebAssembly's memory. */
 export function memoryAfter(browser, counts) {
   return withPage(browser, async (page, standIns) => {
@@ -69,8 +56,7 @@ export function memoryAfter(browser, counts) {
       const { usedSize, embedderHeapUsedSize } = await devtools.send("Runtime.getHeapUsage");
       // Starting the module again only returns the instance that is running.
       const wasm = await page.evaluate(async () => {
-        const { name } = performance.getEntriesByType("resource").find(({ name }) => name.endsWith("/footnote.js"));
-        const module = await import(name);
+        const module = await import(document.getElementById("bindings").href);
         return (await module.default()).memory.buffer.byteLength;
       });
       sizes.push(usedSize + embedderHeapUsedSize + wasm);

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 
 import { chromium } from "@playwright/test";
 
-import { serveSite } from "../../scripts/site.js";
+import { serveSite } from "../browser/support/site.js";
 import { button, field } from "../browser/support/journey.js";
 import { chromiumPath } from "../browser/support/programs.js";
 import { timeReload, timed } from "./timed.js";

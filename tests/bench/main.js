@@ -6,10 +6,11 @@ import { chromium } from "@playwright/test";
 
 import { chromiumPath } from "../browser/support/programs.js";
 import { timeBaseline } from "./baseline.js";
-import { firstLoad, memoryAfter, timeRun } from "./footnote.js";
+import { LINE, TYPING_MS, timeFirstVisit } from "./first-visit.js";
+import { memoryAfter, timeRun } from "./footnote.js";
 
 const PACING = { firstTokenMs: 500, charactersPerSecond: 320, wikiMs: 150 };
-const PARTS = { standard, deep, few: fewCalls, overhead, size, memory };
+const PARTS = { standard, deep, few: fewCalls, overhead, visit, memory };
 const USAGE = `Usage: ./x bench [--runs N] [PART...]
 Times are medians of N runs (default 3). The parts are ${Object.keys(PARTS).join(", ")}.`;
 
@@ -98,8 +99,11 @@ async function overhead() {
   row("A Standard run with no provider delay", `${Math.round(done)} ms`, "under 500 ms", done < 500);
 }
 
-async function size() {
-  atMost("First load, gzipped", (await firstLoad(browser)) / 1000, 500, " KB");
+async function visit() {
+  const { ready, click, request, bytes } = median(await repeat(() => timeFirstVisit(browser)));
+  const line = `${LINE.bitsPerSecond / 1e6} Mbit/s`;
+  const figure = `${seconds(request - click)} (box at ${seconds(ready)}, request at ${seconds(request)}, ${megabytes(bytes)} sent)`;
+  row(`First visit at ${line}, ${seconds(TYPING_MS)} of typing: Start to the first model request`, figure, "at most 2.40 s", request - click <= 2400);
 }
 
 async function memory() {
@@ -114,7 +118,8 @@ function printTable(headers, body) {
   console.log([headers, widths.map((width) => "-".repeat(width)), ...body].map(line).join(""));
 }
 
-const browser = await chromium.launch({ executablePath: chromiumPath() });
+// The certificate is that of ../browser/support/outside.js, the browser's only way out.
+const browser = await chromium.launch({ executablePath: chromiumPath(), args: ["--ignore-certificate-errors"] });
 try {
   for (const part of positionals.length ? positionals : Object.keys(PARTS)) {
     console.error(`measuring: ${part}`);

@@ -4,7 +4,7 @@ import { test } from "node:test";
 
 import puppeteer from "puppeteer-core";
 
-import { serveSite } from "../../scripts/site.js";
+import { serveSite } from "./support/site.js";
 import { installed } from "./support/programs.js";
 import { CALL, StandIns } from "./support/stand-ins.js";
 
@@ -28,6 +28,7 @@ test("in Firefox, a question leads through a reload at the review to a checked r
   }
 
   await page.goto(site.url);
+  await page.waitForSelector("#first-screen", { hidden: true });
   await press("Settings");
   await type("Endpoint", standIns.endpoint);
   await type("Model", standIns.model);

@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 import { stampRelease } from "../../scripts/stamp-release.js";
@@ -8,7 +8,8 @@ import { QUESTIONS, button, expect, finishedReport, research, setUp, test } from
 function publish(site, name) {
   const folder = test.info().outputPath(name);
   cpSync(site.folder, folder, { recursive: true });
-  appendFileSync(join(folder, "shell.css"), `:root { --release: ${name}; }`);
+  const sheet = readdirSync(folder).find((file) => /^shell.*\.css$/.test(file));
+  appendFileSync(join(folder, sheet), `:root { --release: ${name}; }`);
   appendFileSync(join(folder, "worker.js"), `// ${name}`);
   stampRelease(folder);
   site.folder = folder;
@@ -27,7 +28,7 @@ test("the first visit keeps the page alone, and a past run then reads offline", 
   await install(page, site);
   await setUp(page, standIns);
   await research(page, QUESTIONS.oneFact);
-  expect(site.served.filter((file) => /reader|exporter|vendor/.test(file))).toEqual([]);
+  expect(site.served.filter((file) => /reader|exporter|citations|vendor/.test(file))).toEqual([]);
   expect(await workerScript(page)).toContain("// first");
 
   site.close();

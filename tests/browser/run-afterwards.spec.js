@@ -20,9 +20,9 @@ test("rewrites are checked, and earlier versions stay to be read and compared", 
   await button(desk, "Ask the critic").click();
   await expect(desk.getByText("The critic asked for no changes.")).toBeVisible();
 
-  await field(desk, "Version").selectOption("0");
+  await field(desk, "Version").selectOption({ index: 0 });
   await expect(report(desk)).toHaveText(first, { useInnerText: true });
-  await field(desk, "Compare with").selectOption("1");
+  await field(desk, "Compare with").selectOption({ index: 1 });
   await expect(changes(desk).locator("ins").first()).toBeVisible();
   await expect(desk.getByRole("article", { name: "Report" })).toHaveCount(1);
   await inspect(desk, "versions");

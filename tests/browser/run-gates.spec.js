@@ -24,7 +24,7 @@ test.describe("the research gate", () => {
     await expect(field(desk, "Note 2")).toHaveValue("The Moon pulls the sea about.");
     await expect(field(desk, "Your own notes on part 1")).toHaveValue("I have seen the tide go out.");
     await expect(field(desk, "Feedback")).toHaveValue("reject this, do it again");
-    await expect(field(desk, "Which part to redo")).toHaveValue("1");
+    await expect(field(desk, "Which part to redo")).toHaveJSProperty("selectedIndex", 2);
     await expect(reviewForm(desk)).toContainText(`${count} of ${count + 1} notes kept`);
     await inspect(desk, "research-gate-edited");
 
@@ -181,7 +181,7 @@ test("the draft gate takes changes, an edit and approval, across a reload", asyn
   await ask(desk, ONE_FACT);
   await field(form(desk, "Review draft"), "Feedback").fill("Add a detail");
   await button(desk, "Ask for changes").click();
-  await field(desk, "Compare with").selectOption("0");
+  await field(desk, "Compare with").selectOption({ index: 1 });
   await expect(desk.getByRole("region", { name: "Changes" }).locator("ins").first()).toBeVisible();
 
   await unfold(desk, "Edit the text yourself");

@@ -43,7 +43,7 @@ test("a request that waits for its next try says why, and leaves no trace of tha
 test("an earlier version can be made the one that changes start from", async ({ desk }) => {
   const first = await (await research(desk, QUESTIONS.threeParts)).innerText();
   await button(desk, "Shorter").click();
-  await field(desk, "Version").selectOption("0");
+  await field(desk, "Version").selectOption({ index: 0 });
   await expect(standing(desk)).toHaveText("Finished");
   await screenshots(desk, "earlier-version");
   await expectAccessible(desk);

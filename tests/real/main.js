@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 
 import { chromium, expect } from "@playwright/test";
 
-import { serveSite } from "../../scripts/site.js";
+import { serveSite } from "../browser/support/site.js";
 import { Guard } from "../browser/support/guard.js";
 import * as journey from "../browser/support/journey.js";
 import { ROOT, chromiumPath } from "../browser/support/programs.js";

@@ -15,6 +15,9 @@ pub use plain::plain;
 use serde::{Deserialize, Serialize};
 
 use super::{Quiz, Report, markup::mathml, wording::works};
+use crate::evidence::Origin;
+
+const WRONG_WORKER: &str = "the job went to the wrong worker";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
@@ -44,7 +47,7 @@ impl Format {
     }
 }
 
-/// Work for the exporter's worker.
+/// Work for one of the two export workers.
 #[derive(Serialize, Deserialize)]
 pub enum Job {
     Report(Format, Arc<Report>),
@@ -72,7 +75,27 @@ fn failed(cause: impl ToString) -> ExportError {
 }
 
 impl Job {
+    /// Does any job. A worker calls one of the two halves instead, so that it links only that half.
     pub fn run(&self) -> Result<Vec<u8>, ExportError> {
+        if self.needs_citation_styles() { self.run_with_citation_styles() } else { self.run_without_citation_styles() }
+    }
+
+    /// The styles weigh several times as much as all the other exports, so they have a worker of their own.
+    pub fn needs_citation_styles(&self) -> bool {
+        matches!(self, Self::Report(Format::Apa | Format::Mla | Format::Chicago, _))
+    }
+
+    pub fn run_with_citation_styles(&self) -> Result<Vec<u8>, ExportError> {
+        let (style, report) = match self {
+            Self::Report(Format::Apa, report) => (styles::APA, report),
+            Self::Report(Format::Mla, report) => (styles::MLA, report),
+            Self::Report(Format::Chicago, report) => (styles::CHICAGO, report),
+            _ => return Err(failed(WRONG_WORKER)),
+        };
+        styles::formatted(&cited_works(report)?, style).map(String::into_bytes)
+    }
+
+    pub fn run_without_citation_styles(&self) -> Result<Vec<u8>, ExportError> {
         match self {
             Self::Report(format, report) => export(*format, report),
             Self::UntypesetPage(report) => Ok(html::report(report, &|_, _| None).into_bytes()),
@@ -83,19 +106,19 @@ impl Job {
 }
 
 fn export(format: Format, report: &Report) -> Result<Vec<u8>, ExportError> {
-    let works = works(&report.footnotes);
     let text = match format {
         Format::Docx => return docx::docx(report),
         Format::Html => html::report(report, &mathml),
-        _ if works.is_empty() => return Err(ExportError::NoSources),
-        Format::Bibtex => bibliography::bibtex(&works),
-        Format::Ris => bibliography::ris(&works),
-        Format::CslJson => bibliography::csl_json(&works),
-        Format::Apa => styles::formatted(&works, styles::APA)?,
-        Format::Mla => styles::formatted(&works, styles::MLA)?,
-        Format::Chicago => styles::formatted(&works, styles::CHICAGO)?,
+        Format::Bibtex => bibliography::bibtex(&cited_works(report)?),
+        Format::Ris => bibliography::ris(&cited_works(report)?),
+        Format::CslJson => bibliography::csl_json(&cited_works(report)?),
+        Format::Apa | Format::Mla | Format::Chicago => return Err(failed(WRONG_WORKER)),
     };
     Ok(text.into_bytes())
+}
+
+fn cited_works(report: &Report) -> Result<Vec<&Origin>, ExportError> {
+    Some(works(&report.footnotes)).filter(|works| !works.is_empty()).ok_or(ExportError::NoSources)
 }
 
 /// The text with each control character, line ends among them, as a space.

@@ -3,8 +3,8 @@
 use chrono::Datelike;
 use hayagriva::{
     BibliographyDriver, BibliographyRequest, CitationItem, CitationRequest, ElemChild, Entry, Formatted,
-    archive::{ArchivedStyle, locales},
-    citationberg::{FontStyle, Style},
+    archive::{ArchivedStyle, LOCALES},
+    citationberg::{FontStyle, Locale, Style},
     types::{Date, EntryType, Person, QualifiedUrl},
 };
 
@@ -28,9 +28,18 @@ pub const APA: Named = (ArchivedStyle::AmericanPsychologicalAssociation, "Refere
 pub const MLA: Named = (ArchivedStyle::ModernLanguageAssociation, "Works Cited");
 pub const CHICAGO: Named = (ArchivedStyle::ChicagoAuthorDate, "References");
 
+/// The library's own list of locales would link all of them, a megabyte. A test checks this place in it.
+#[expect(clippy::indexing_slicing, reason = "the compiler checks the index of a constant")]
+const US_ENGLISH: &[u8] = LOCALES[14];
+
+/// The lists are in English, whatever the language of the works.
+fn english() -> Result<Locale, ExportError> {
+    ciborium::from_reader(US_ENGLISH).map_err(failed)
+}
+
 pub fn formatted(works: &[&Origin], (style, heading): Named) -> Result<String, ExportError> {
     let Style::Independent(style) = style.get() else { return Err(failed("the style is incomplete")) };
-    let locales = locales();
+    let locales = [english()?];
     // Letters after equal dates are given in order of citation, and should follow the list's order.
     let mut works = works.to_vec();
     works.sort_by_key(|origin| origin.title.to_lowercase());
@@ -111,4 +120,12 @@ fn person(name: &str) -> Person {
     let (family, given) = split_name(name);
     let given_name = (!given.is_empty()).then(|| given.to_owned());
     Person { name: family.into(), given_name, prefix: None, suffix: None, comma_suffix: false, alias: None }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_one_locale_that_is_linked_is_us_english() {
+        assert_eq!(super::english().unwrap().lang.unwrap().0, "en-US");
+    }
 }

@@ -4,10 +4,10 @@ use footnote::{agents::Depth, evidence::SourceKind};
 use leptos::prelude::*;
 
 use crate::ui::{
+    library::AddDocuments,
     settings::flag,
-    setup::{setting, setup},
+    state::{setting, setup},
     widgets::{Check, Segments},
-    workbench::{Piece, wanted},
 };
 
 const DEPTHS: [(Depth, &str, &str); 3] = [
@@ -62,7 +62,7 @@ pub fn SourceChoice() -> impl IntoView {
             </div>
         </fieldset>
         <Show when=|| setup().settings.with(|settings| settings.options.sources.contains(&SourceKind::Documents))>
-            {wanted(Piece::AddDocuments)}
+            <AddDocuments />
             <p class="hint">{where_passages_go}</p>
         </Show>
     }

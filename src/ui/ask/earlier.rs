@@ -3,7 +3,11 @@
 use footnote::{agents::limits, desk::Summary, ports::Millis};
 use leptos::{prelude::*, task::spawn_local};
 
-use crate::ui::{app, desk, route::Route, widgets::Check};
+use crate::ui::{
+    route::Route,
+    state::{app, desk},
+    widgets::Check,
+};
 
 /// The search waits for a pause in the typing.
 const TYPING_PAUSE: Millis = 400;

@@ -3,14 +3,14 @@
 use footnote::{evidence::SourceKind, sources::samples};
 use leptos::prelude::*;
 
-use super::TEXT_BOX;
 use crate::ui::{
-    app,
     settings::{KeyField, Remember},
-    setup::setup,
     sign_in::SignIn,
+    state::{app, connected, setup},
     widgets::focus,
 };
+
+pub const TEXT_BOX: &str = ".composer textarea";
 
 /// Stays on screen while its own field is filled in. Hidden behind Settings, which has the same fields.
 /// With `example`, trying the samples fills an empty `text` with a question that they answer.
@@ -39,7 +39,7 @@ pub fn FirstRun(text: RwSignal<String>, example: bool) -> impl IntoView {
                     <h2>"Connect a model"</h2>
                     <p class="hint">"The key stays in this tab unless it is remembered."</p>
                 </div>
-                <div class="key-row" on:change=|_| app().connected()>
+                <div class="key-row" on:change=|_| connected()>
                     <KeyField placeholder="Paste an OpenRouter key" />
                     <SignIn />
                 </div>

@@ -1,4 +1,6 @@
 //! The first screen: a question to research, or a text to check.
+//!
+//! `index.html` holds a likeness of it, which a browser test keeps in step.
 
 mod choices;
 mod earlier;
@@ -8,20 +10,19 @@ mod summary;
 use footnote::{agents::Job, browser::platform::ask_to_persist, desk::Brief, evidence::SourceKind, sources::samples};
 use leptos::{prelude::*, task::spawn_local};
 
-pub use self::earlier::EarlierNotes;
 use self::{
     choices::{DepthChoice, QuotesOnly, SourceChoice},
-    first_run::FirstRun,
+    earlier::EarlierNotes,
+    first_run::{FirstRun, TEXT_BOX},
     summary::Summary,
 };
 use super::{
-    app,
-    provider::provider,
+    history::Recent,
+    library,
     route::{Route, set_title},
     settings::{Credit, Unsaved},
-    setup::{setting, setup},
-    widgets::{TextArea, draft, focus},
-    workbench::{Piece, once_loaded, workbench},
+    state::{app, desk, draft, provider, setting, setup},
+    widgets::{TextArea, focus},
 };
 
 const EXAMPLES: [&str; 3] = [
@@ -29,7 +30,6 @@ const EXAMPLES: [&str; 3] = [
     "How do mRNA vaccines work, and who developed them?",
     "Which of Lagos, Dhaka, Lima, Cairo and Jakarta grew fastest since 1950, and why?",
 ];
-const TEXT_BOX: &str = ".composer textarea";
 
 struct Wording {
     tab: &'static str,
@@ -120,7 +120,7 @@ pub fn Ask(job: Job) -> impl IntoView {
                     {tab(Route::Check, CHECK.tab, !researching)}
                 </div>
                 {text_box}
-                {researching.then(|| view! { {once_loaded(Piece::EarlierNotes { question: text, from })} <DepthChoice /> })}
+                {researching.then(|| view! { <EarlierNotes question=text from /> <DepthChoice /> })}
                 <SourceChoice />
                 <FirstRun text example=researching />
                 <Show when=|| !app().settings_open.get() && !setup().settings.with(|settings| settings.quotes_only)>
@@ -139,7 +139,7 @@ pub fn Ask(job: Job) -> impl IntoView {
                     <button class="primary" on:click=move |_| start()>{words.button}</button>
                 </div>
             </div>
-            {once_loaded(Piece::Recent)}
+            <Recent />
             {researching.then(|| view! { <Examples text /> })}
         </div>
     }
@@ -148,7 +148,10 @@ pub fn Ask(job: Job) -> impl IntoView {
 async fn begin(job: Job, question: String, from: Option<String>) -> Result<Route, String> {
     provider().prices_known().await;
     let options = untrack(|| provider().run_options()).inspect_err(|_| app().settings_open.set(true))?;
-    let id = (workbench().await?.start)(Brief { job, question, options, from }).await?;
+    if options.sources.contains(&SourceKind::Documents) {
+        library::all_added().await;
+    }
+    let id = desk().start(Brief { job, question, options, from }).await?.id().to_owned();
     // Now there is something worth keeping.
     spawn_local(async { _ = ask_to_persist().await });
     Ok(Route::Run(id))

@@ -4,10 +4,8 @@ use footnote::desk::settings::estimate;
 use leptos::prelude::*;
 
 use crate::ui::{
-    app,
     format::{dollars, grouped},
-    provider::provider,
-    setup::setup,
+    state::{app, provider, setup},
 };
 
 /// `estimated` is false where the size of the work is not known beforehand.

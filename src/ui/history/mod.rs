@@ -11,9 +11,9 @@ use web_sys::HtmlElement;
 
 use self::row::Row;
 use super::{
-    app, desk,
     format::counted,
     route::{Route, set_title},
+    state::{app, desk},
     transfer::Transfer,
     widgets::{Field, focus},
 };

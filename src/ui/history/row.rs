@@ -9,11 +9,11 @@ use footnote::{
 use leptos::{ev::KeyboardEvent, html, prelude::*, task::spawn_local};
 
 use crate::ui::{
-    app, desk,
     format::moment,
     route::Route,
+    state::{app, desk, forget_drafts},
     transfer::download_run,
-    widgets::{forget_drafts, submits, unique_id},
+    widgets::{submits, unique_id},
 };
 
 /// A little less than the desk keeps a deleted run.

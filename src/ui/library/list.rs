@@ -9,11 +9,11 @@ use leptos::{html, prelude::*};
 use super::{
     preview::preview,
     queue,
-    removal::{Doomed, Removal},
+    removal::{Deletion, Removal},
 };
 use crate::ui::{
-    app,
     format::{counted, moment},
+    state::setup,
     widgets::unique_id,
 };
 
@@ -37,7 +37,7 @@ pub fn DocumentList() -> impl IntoView {
             }
         }
     });
-    let doomed = RwSignal::new(None);
+    let deletion = RwSignal::new(None);
     let (id, summary) = (unique_id(), NodeRef::<html::P>::new());
     let count = move || match (held.get()?, listing.with(|listing| listing.documents.len())) {
         (0, _) => Some("No documents yet.".to_owned()),
@@ -57,22 +57,22 @@ pub fn DocumentList() -> impl IntoView {
         {move || failure.get().map(|message| view! { <p class="notice bad" role="alert">{message}</p> })}
         <p class="hint" role="status" tabindex="-1" node_ref=summary>{count}</p>
         <ul class="documents plain-list" aria-label="Documents">
-            <For each=documents key=|entry| entry.origin.id.clone() children=move |entry| document(entry, doomed) />
-            {move || unreadable().into_iter().map(|id| unreadable_row(id, doomed)).collect_view()}
+            <For each=documents key=|entry| entry.origin.id.clone() children=move |entry| document(entry, deletion) />
+            {move || unreadable().into_iter().map(|id| unreadable_row(id, deletion)).collect_view()}
         </ul>
         <Show when=move || listing.with(|listing| listing.documents.len() > shown.get())>
             <button on:click=move |_| shown.update(|shown| *shown += SHOWN)>"Show more"</button>
         </Show>
-        <Removal doomed on_deleted=move |()| drop(summary.get_untracked().map(|summary| summary.focus())) />
+        <Removal deletion on_deleted=move |()| drop(summary.get_untracked().map(|summary| summary.focus())) />
     }
 }
 
 /// How many records the library holds, and those to show. Part of a name is enough to find a document.
 async fn search(query: &str) -> Result<(usize, Listing), StoreError> {
-    let mut listing = app().library.list().await?;
+    let mut listing = setup().connections.library.list().await?;
     let held = listing.documents.len() + listing.unreadable.len();
     if !query.is_empty() {
-        let (found, part) = (app().library.find(query).await?, query.to_lowercase());
+        let (found, part) = (setup().connections.library.find(query).await?, query.to_lowercase());
         let is_named = |entry: &Entry| entry.origin.title.to_lowercase().contains(&part);
         listing.documents.retain(is_named);
         listing.documents.extend(found.into_iter().filter(|entry| !is_named(entry)));
@@ -81,24 +81,24 @@ async fn search(query: &str) -> Result<(usize, Listing), StoreError> {
     Ok((held, listing))
 }
 
-fn document(entry: Entry, doomed: RwSignal<Option<Doomed>>) -> impl IntoView {
+fn document(entry: Entry, deletion: RwSignal<Option<Deletion>>) -> impl IntoView {
     let tables = if entry.tables > 0 { format!(" · {}", counted(entry.tables, "table")) } else { String::new() };
     let facts = format!("{}{tables} · added {}", counted(entry.sentences, "sentence"), moment(entry.origin.retrieved));
     let details = std::iter::once(facts).chain(entry.remarks).collect();
-    let name = Doomed { id: entry.origin.id.clone(), name: entry.origin.title.clone() };
-    row(name, details, Some(preview(entry.origin)), doomed)
+    let name = Deletion { id: entry.origin.id.clone(), name: entry.origin.title.clone() };
+    row(name, details, Some(preview(entry.origin)), deletion)
 }
 
-fn unreadable_row(id: String, doomed: RwSignal<Option<Doomed>>) -> impl IntoView {
+fn unreadable_row(id: String, deletion: RwSignal<Option<Deletion>>) -> impl IntoView {
     let cause = "It is damaged, or a newer version of Footnote stored it. It stays until you delete it.";
-    row(Doomed { name: format!("Unreadable document {id}"), id }, vec![cause.to_owned()], None, doomed)
+    row(Deletion { name: format!("Unreadable document {id}"), id }, vec![cause.to_owned()], None, deletion)
 }
 
 fn row(
-    document: Doomed,
+    document: Deletion,
     details: Vec<String>,
     preview: Option<AnyView>,
-    doomed: RwSignal<Option<Doomed>>,
+    deletion: RwSignal<Option<Deletion>>,
 ) -> impl IntoView {
     let (name, label) = (document.name.clone(), format!("Delete {}", document.name));
     view! {
@@ -108,7 +108,7 @@ fn row(
                 {details.into_iter().map(|detail| view! { <p class="hint">{detail}</p> }).collect_view()}
                 {preview}
             </div>
-            <button class="quiet small" aria-label=label on:click=move |_| doomed.set(Some(document.clone()))>
+            <button class="quiet small" aria-label=label on:click=move |_| deletion.set(Some(document.clone()))>
                 "Delete"
             </button>
         </li>

@@ -12,10 +12,9 @@ use leptos::prelude::*;
 pub use self::queue::{all_added, announce_change};
 use self::{add::DropZone, list::DocumentList};
 use crate::ui::{
-    app,
     format::counted,
     route::{Route, set_title},
-    setup::setup,
+    state::setup,
 };
 
 #[component]
@@ -48,7 +47,7 @@ pub fn LibraryScreen() -> impl IntoView {
 pub fn AddDocuments() -> impl IntoView {
     let count = RwSignal::new(None);
     queue::on_change(move || async move {
-        count.try_set(app().library.list().await.ok().map(|listing| listing.documents.len()));
+        count.try_set(setup().connections.library.list().await.ok().map(|listing| listing.documents.len()));
     });
     let held = move || {
         count.get().map(|count| match count {

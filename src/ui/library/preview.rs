@@ -3,7 +3,7 @@
 use footnote::evidence::{Document, Origin};
 use leptos::{prelude::*, task::spawn_local};
 
-use crate::ui::app;
+use crate::ui::state::setup;
 
 const SENTENCES: usize = 12;
 
@@ -16,7 +16,7 @@ pub fn preview(origin: Origin) -> AnyView {
         }
         let origin = origin.clone();
         spawn_local(async move {
-            let opening = app().library.opening(origin).await;
+            let opening = setup().connections.library.opening(origin).await;
             lines.try_set(opening.map_or_else(|error| vec![("error", error.message)], |document| lines_of(&document)));
         });
     };

@@ -16,7 +16,7 @@ use futures::future::{AbortHandle, abortable};
 use leptos::{prelude::*, task::spawn_local};
 use web_sys::File;
 
-use crate::ui::app;
+use crate::ui::state::{app, setup};
 
 #[derive(Clone, PartialEq)]
 pub struct Progress {
@@ -25,7 +25,7 @@ pub struct Progress {
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Outcome {
+pub struct AddReport {
     pub added: usize,
     pub cancelled: bool,
     /// A file's name, what there is to say of it, and whether it was refused.
@@ -38,7 +38,7 @@ struct Queue {
     /// Held while files are being added.
     busy: async_lock::Mutex<()>,
     progress: ArcRwSignal<Option<Progress>>,
-    outcome: ArcRwSignal<Outcome>,
+    outcome: ArcRwSignal<AddReport>,
     changed: ArcTrigger,
     other_tabs: Channel,
 }
@@ -64,7 +64,7 @@ pub fn progress() -> Option<Progress> {
 }
 
 /// What has become of the files chosen since the queue was last idle.
-pub fn outcome() -> Outcome {
+pub fn outcome() -> AddReport {
     queue().outcome.get()
 }
 
@@ -90,7 +90,7 @@ pub fn announce_change() {
 }
 
 pub fn forget_outcome() {
-    queue().outcome.set(Outcome::default());
+    queue().outcome.set(AddReport::default());
 }
 
 pub fn add(files: Vec<File>) {
@@ -107,7 +107,7 @@ pub fn add(files: Vec<File>) {
             queue().progress.set(None);
             queue().outcome.update(|outcome| outcome.cancelled = cancelled);
             // What this cannot remove now is unlisted, and goes the next time.
-            let _ = app().library.remove_unfinished().await;
+            let _ = setup().connections.library.remove_unfinished().await;
         });
         handle
     });
@@ -130,7 +130,7 @@ async fn add_waiting() {
     while let Some(file) = next() {
         let name = file.name();
         let report = |stage| queue().progress.set(Some(Progress { name: name.clone(), stage }));
-        let result = importer.add(&app().library, &file, &report).await;
+        let result = importer.add(&setup().connections.library, &file, &report).await;
         queue().outcome.update(|outcome| match result {
             Ok(Addition::New(entry)) => {
                 outcome.added += 1;

@@ -4,29 +4,29 @@ use leptos::{prelude::*, task::spawn_local};
 
 use super::queue;
 use crate::ui::{
-    app, desk,
     format::counted,
+    state::{app, desk, setup},
     widgets::{Check, Dialog},
 };
 
 #[derive(Clone)]
-pub struct Doomed {
+pub struct Deletion {
     pub id: String,
     pub name: String,
 }
 
-/// Opens whenever `doomed` is set.
+/// Opens whenever `deletion` is set.
 #[component]
-pub fn Removal(doomed: RwSignal<Option<Doomed>>, #[prop(into)] on_deleted: Callback<()>) -> impl IntoView {
+pub fn Removal(deletion: RwSignal<Option<Deletion>>, #[prop(into)] on_deleted: Callback<()>) -> impl IntoView {
     let (open, from_runs, busy) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(false));
     let failure = RwSignal::new(None);
     Effect::new(move || {
         from_runs.set(false);
         failure.set(None);
-        open.set(doomed.with(Option::is_some));
+        open.set(deletion.with(Option::is_some));
     });
     let confirm = move |_| {
-        let Some(document) = doomed.get_untracked() else { return };
+        let Some(document) = deletion.get_untracked() else { return };
         let from_runs = from_runs.get_untracked();
         busy.set(true);
         spawn_local(async move {
@@ -44,7 +44,7 @@ pub fn Removal(doomed: RwSignal<Option<Doomed>>, #[prop(into)] on_deleted: Callb
     view! {
         <Dialog title="Delete document" open>
             <p>
-                <strong><bdi>{move || doomed.get().map(|document| document.name)}</bdi></strong>
+                <strong><bdi>{move || deletion.get().map(|document| document.name)}</bdi></strong>
                 " will be removed from this browser. The file on your computer is not touched."
             </p>
             <div>
@@ -67,9 +67,9 @@ pub fn Removal(doomed: RwSignal<Option<Doomed>>, #[prop(into)] on_deleted: Callb
 }
 
 /// The runs go first, so that after a failure the document is still listed and the person can try again.
-async fn delete(Doomed { id, name }: &Doomed, from_runs: bool) -> Result<String, String> {
+async fn delete(Deletion { id, name }: &Deletion, from_runs: bool) -> Result<String, String> {
     let runs = if from_runs { Some(desk().forget_source(id).await?) } else { None };
-    app().library.delete(id).await.map_err(|error| format!("{error}."))?;
+    setup().connections.library.delete(id).await.map_err(|error| format!("{error}."))?;
     queue::forget_outcome();
     queue::announce_change();
     Ok(match runs {

@@ -2,6 +2,7 @@
 
 use footnote::{
     agents::{Coverage, Job, Node, State, Thread},
+    desk::Status,
     graph::Path,
     report::markup::{Element, element},
 };
@@ -9,11 +10,13 @@ use leptos::prelude::*;
 
 use super::{
     live::Live,
-    parts::{Errand, drawn, group, notice, prompt, when, words},
+    markup::{drawn, notice, words},
+    operation::{Failure, Operation},
 };
-use crate::ui::{app, format::counted};
+use crate::ui::{format::counted, state::app, widgets::Prompt};
 
-pub fn view(live: Live) -> AnyView {
+#[component]
+pub fn Findings(live: Live) -> impl IntoView {
     let card = move || {
         let (state, is_working) = (live.state(), live.is_working());
         let active = if is_working { live.active() } else { Vec::new() };
@@ -26,7 +29,7 @@ pub fn view(live: Live) -> AnyView {
         }
         vec![progress(&state), list(&state, &active)]
     };
-    group("card findings", vec![drawn(card)])
+    view! { <div class="card findings">{drawn(card)}</div> }
 }
 
 pub fn progress(state: &State) -> Element {
@@ -95,21 +98,29 @@ pub fn trail(state: &State, thread: &Thread) -> Vec<Element> {
     lines
 }
 
-pub fn guidance(live: Live) -> AnyView {
-    // Only a model reads such notes, and only when it is researching a question.
-    let is_heard = move || live.state().options.models.is_some() && live.state().job == Job::Research;
-    when(is_heard, move || {
-        let (text, errand) = (live.draft("guidance"), Errand::default());
-        let send = Callback::new(move |()| {
-            let (run, note) = (live.run(), text.get_untracked());
-            errand.start(Box::pin(async move {
-                run.guide(&note).await?;
-                text.try_set(String::new());
-                app().toasts.show("The supervisor will read your note at its next decision.");
-                Ok(())
-            }));
-        });
-        let field = prompt("A note to the supervisor", "Steer the team while it works", text, "Send", send);
-        group("stack narrow", vec![field, errand.view()])
-    })
+#[component]
+pub fn Guidance(live: Live) -> impl IntoView {
+    // Only a model reads such notes, and only while it is researching a question.
+    let is_heard = move || {
+        let state = live.state();
+        live.status() == Status::Working && state.options.models.is_some() && state.job == Job::Research
+    };
+    let (text, operation) = (live.draft("guidance"), Operation::default());
+    let send = Callback::new(move |()| {
+        let (run, note) = (live.run(), text.get_untracked());
+        operation.start(Box::pin(async move {
+            run.guide(&note).await?;
+            text.try_set(String::new());
+            app().toasts.show("The supervisor will read your note at its next decision.");
+            Ok(())
+        }));
+    });
+    view! {
+        <Show when=is_heard>
+            <div class="stack narrow">
+                <Prompt label="A note to the supervisor" placeholder="Steer the team while it works" value=text action="Send" send />
+                <Failure of=operation />
+            </div>
+        </Show>
+    }
 }

@@ -1,7 +1,7 @@
 //! The question, where the run stands, what it has cost, and whether it is saved.
 
 use footnote::{
-    agents::{Depth, Job, Node, Pause, State},
+    agents::{Depth, Job},
     desk::Status,
     graph::Saving,
     report::markup::{Element, element},
@@ -9,27 +9,30 @@ use footnote::{
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
-    gates,
     live::Live,
-    parts::{Errand, button, download, drawn, group, notice, opening_words, when, words},
+    markup::{drawn, notice, words},
+    operation::{Failure, Operation},
+    status::{gate_name, spending, status_line},
 };
 use crate::ui::{
-    app, desk,
-    format::{dollars, grouped, moment},
+    format::{moment, opening_words},
     route::{Route, set_title},
-    widgets::focus,
+    state::{app, desk},
+    transfer::DownloadRun,
+    widgets::Hint,
 };
 
 /// A longer title is set smaller.
 const HEADLINE_CHARS: usize = 140;
 
-pub fn view(live: Live) -> AnyView {
+#[component]
+pub fn Head(live: Live) -> impl IntoView {
     let name = given_name(live);
     let title = Memo::new(move |_| name.get().unwrap_or_else(|| own_title(live)));
-    let standing = Memo::new(move |_| standing(live));
+    let status = Memo::new(move |_| status_line(live));
     Effect::new(move || {
         let title = opening_words(&title.read(), 60);
-        set_title(&match live.gates().first().and_then(|(_, gate)| gates::name(gate)) {
+        set_title(&match live.gates().first().and_then(|(_, gate)| gate_name(gate)) {
             Some(gate) => format!("● {gate}: {title}"),
             None => title,
         });
@@ -38,10 +41,10 @@ pub fn view(live: Live) -> AnyView {
         let title = title.get();
         vec![eyebrow(live), words("h1", if title.chars().count() > HEADLINE_CHARS { "long" } else { "" }, &title)]
     });
-    let errand = Errand::default();
-    let stop = move || {
+    let operation = Operation::default();
+    let stop = move |_| {
         let run = live.run();
-        errand.start(Box::pin(async move { run.stop().await }));
+        operation.start(Box::pin(async move { run.stop().await }));
     };
     let can_stop = move || live.is_working() || live.status() == Status::Waiting;
     let mark = move || match live.status() {
@@ -55,26 +58,20 @@ pub fn view(live: Live) -> AnyView {
         <header class="run-head">
             {heading}
             <div class="standing">
-                <p id="standing" role="status" tabindex="-1"><span class=mark />{standing}</p>
-                {drawn(move || vec![words("p", "hint", &spending(live))])}
-                {when(can_stop, move || button("Stop", "", stop))}
+                <p id="standing" role="status" tabindex="-1"><span class=mark />{status}</p>
+                <Hint text=Signal::derive(move || spending(live)) />
+                <Show when=can_stop><button on:click=stop>"Stop"</button></Show>
             </div>
             {drawn(move || setback(live).into_iter().collect())}
-            {errand.view()}
-            {when(move || live.saving() != Saving::Saved, move || unsaved(live))}
+            <Failure of=operation />
+            <Show when=move || live.saving() != Saving::Saved><Unsaved live /></Show>
         </header>
     }
-    .into_any()
 }
 
 fn setback(live: Live) -> Option<Element> {
     let cause = live.streaming_state().setback.clone().filter(|_| live.is_working())?;
     notice("warn", &format!("A request failed, and will be sent again shortly. {cause}"))
-}
-
-/// Where the focus goes when the control that had it is gone.
-pub fn focus_standing() {
-    focus("#standing");
 }
 
 /// The name that the person gave the run, followed as it changes.
@@ -114,64 +111,8 @@ fn eyebrow(live: Live) -> Element {
     })
 }
 
-pub fn standing(live: Live) -> String {
-    match live.status() {
-        Status::Working => live.active().last().map_or("Choosing the next step", |(_, node)| activity(*node)),
-        Status::Elsewhere => "At work in another tab",
-        Status::Waiting => {
-            let gate = live.gates().first().and_then(|(_, gate)| gates::name(gate));
-            return format!("Waiting for you: {}", gate.unwrap_or_default().to_lowercase());
-        }
-        Status::Finished => "Finished",
-        Status::Rejected => "You ended this run. Its work is kept below.",
-        Status::Stopped => "Stopped",
-        Status::Paused(Pause::Cap) => "Paused at its cap",
-        Status::Paused(_) | Status::Held(_) => "Paused",
-    }
-    .to_owned()
-}
-
-fn activity(node: Node) -> &'static str {
-    match node {
-        Node::Planner => "Planning",
-        Node::Research | Node::Gatherer | Node::Researcher => "Researching",
-        Node::Coder => "Writing code",
-        Node::Sandbox => "Running the code",
-        Node::Analyst => "Comparing the figures",
-        Node::Writer => "Writing",
-        Node::Checker => "Checking each sentence",
-        Node::Critic => "Weighing the draft",
-        Node::Tutor => "Writing a quiz",
-        Node::Refresher => "Reading the sources again",
-        _ => "Choosing the next step",
-    }
-}
-
-pub fn is_priced(state: &State) -> bool {
-    let has_prices = state.options.models.as_ref().is_some_and(|models| models.main.prices.is_some());
-    has_prices || state.ledger.spent().dollars() > 0.0
-}
-
-pub fn spending(live: Live) -> String {
-    let state = live.state();
-    let (ledger, caps) = (state.ledger, state.options.caps);
-    if state.options.models.is_none() && ledger.requests == 0 {
-        return "Quotes only, with no model".to_owned();
-    }
-    let mut line = format!("{} of {} tokens", grouped(ledger.used.tokens()), grouped(caps.tokens));
-    if is_priced(&state) {
-        line += &format!(" · {} of {}", dollars(ledger.used.dollars()), dollars(caps.cost));
-    }
-    if live.has_cut_off_requests() {
-        line += &format!(" · interrupted requests may have used up to {} more", grouped(ledger.held.tokens()));
-        if ledger.held.dollars() > 0.0 {
-            line += &format!(" ({})", dollars(ledger.held.dollars()));
-        }
-    }
-    line
-}
-
-fn unsaved(live: Live) -> AnyView {
+#[component]
+fn Unsaved(live: Live) -> impl IntoView {
     let message = move || match live.saving() {
         Saving::Saved => String::new(),
         Saving::DurableOnly(cause) => {
@@ -186,6 +127,10 @@ fn unsaved(live: Live) -> AnyView {
             )
         }
     };
-    let warning = drawn(move || notice("warn", &message()).into_iter().map(|line| line.set("role", "alert")).collect());
-    group("unsaved", vec![warning, download(&live.id(), &live.state().question)])
+    view! {
+        <div class="unsaved">
+            <p class="notice warn" role="alert">{message}</p>
+            <DownloadRun id=live.id() title=live.state().question.clone() />
+        </div>
+    }
 }

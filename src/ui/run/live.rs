@@ -11,7 +11,7 @@ use footnote::{
 use futures::{FutureExt, StreamExt, future::abortable};
 use leptos::{prelude::*, task::spawn_local};
 
-use crate::ui::{app, desk, widgets::draft};
+use crate::ui::state::{Storable, app, desk, draft, remembered};
 
 const FRAME: Millis = 16;
 
@@ -128,6 +128,11 @@ impl Live {
     /// Text of this run's that survives a reload.
     pub fn draft(self, name: &str) -> RwSignal<String> {
         draft(&format!("{}/{name}", self.id()))
+    }
+
+    /// A choice of this run's that survives a reload.
+    pub fn remembered<T: Storable>(self, name: &str, initial: T) -> RwSignal<T> {
+        remembered(&format!("{}/{name}", self.id()), initial)
     }
 }
 

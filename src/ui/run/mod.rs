@@ -1,29 +1,34 @@
 //! The screen of one run. What needs the person comes first, then the report, then detail on demand.
 
 mod behind;
+mod connection;
 mod findings;
 mod gates;
 mod head;
 mod live;
-mod parts;
-mod provision;
+mod markup;
+mod operation;
+mod paused;
 mod rating;
-mod rest;
+mod status;
 mod versions;
 
-use footnote::{
-    desk::{OpenRun, Status},
-    graph::LoadError,
-};
+use footnote::{desk::OpenRun, graph::LoadError};
 use leptos::{prelude::*, task::spawn_local};
 
 use self::{
+    behind::Behind,
+    findings::{Findings, Guidance},
+    gates::Gates,
+    head::Head,
     live::Live,
-    parts::{download, when},
+    paused::Paused,
+    versions::Versions,
 };
 use super::{
-    desk,
     route::{Route, set_title},
+    state::desk,
+    transfer::DownloadRun,
 };
 
 #[component]
@@ -35,29 +40,30 @@ pub fn RunView(id: String) -> impl IntoView {
     });
     move || match opened.get() {
         None => view! { <p class="empty">"Opening the run…"</p> }.into_any(),
-        Some(Ok(run)) => untrack(|| screen(run)),
+        Some(Ok(run)) => view! { <Screen run /> }.into_any(),
         Some(Err(error)) => unreadable(&id, &error),
     }
 }
 
-fn screen(run: OpenRun) -> AnyView {
+#[component]
+fn Screen(run: OpenRun) -> impl IntoView {
     let live = Live::follow(run);
-    let is = move |status: Status| live.status() == status;
     // A writer that failed before its first word leaves the findings on show, not a blank report.
     let has_report = move || live.state().drafts.iter().any(|draft| live.is_working() || !draft.markdown().is_empty());
     let shows_findings =
         move || !has_report() && !live.gates().iter().any(|(_, gate)| gates::holds_up_everything(gate));
-    let sections = vec![
-        head::view(live),
-        when(move || live.status().message().is_some() || is(Status::Elsewhere), move || rest::view(live)),
-        gates::waiting(live),
-        when(shows_findings, move || findings::view(live)),
-        when(has_report, move || versions::view(live)),
-        when(move || is(Status::Working), move || findings::guidance(live)),
-        gates::finished(live),
-        behind::view(live),
-    ];
-    view! { <div class="page run stack">{sections}</div> }.into_any()
+    view! {
+        <div class="page run stack">
+            <Head live />
+            <Paused live />
+            <Gates live />
+            <Show when=shows_findings><Findings live /></Show>
+            <Show when=has_report><Versions live /></Show>
+            <Guidance live />
+            <Gates live finished=true />
+            <Behind live />
+        </div>
+    }
 }
 
 fn unreadable(id: &str, error: &LoadError) -> AnyView {
@@ -69,7 +75,7 @@ fn unreadable(id: &str, error: &LoadError) -> AnyView {
             <h1>{title}</h1>
             <p>{error.to_string()}</p>
             <div class="row">
-                {is_kept.then(|| download(id, "Footnote run"))}
+                {is_kept.then(|| view! { <DownloadRun id=id.to_owned() title="Footnote run".to_owned() /> })}
                 <a class="button" href=Route::History.href()>"See all runs"</a>
             </div>
         </div>

@@ -9,20 +9,24 @@ use leptos::prelude::*;
 
 use super::{
     live::Live,
-    parts::{Errand, button, group, text_area},
+    operation::{Failure, Operation},
 };
-use crate::ui::{app, setup::setup, widgets::Segments};
+use crate::ui::{
+    state::{app, setup},
+    widgets::{Segments, TextArea},
+};
 
-pub fn form(live: Live) -> Vec<AnyView> {
+#[component]
+pub fn RatingForm(live: Live) -> impl IntoView {
     let saved = move || live.state().rating.clone().unwrap_or_default();
-    let (corrections, errand) = (live.draft("corrections"), Errand::default());
+    let (corrections, operation) = (live.draft("corrections"), Operation::default());
     if corrections.read().is_empty() {
         corrections.set(saved().corrections);
     }
     // Each change is made to the rating as it then stands, so quick choices do not undo each other.
     let rate = move |change: Box<dyn FnOnce(&mut Rating)>| {
         let run = live.run();
-        errand.queue(Box::pin(async move {
+        operation.queue(Box::pin(async move {
             let mut rating = run.state().rating.clone().unwrap_or_default();
             change(&mut rating);
             run.rate(rating).await?;
@@ -30,37 +34,35 @@ pub fn form(live: Live) -> Vec<AnyView> {
             Ok(())
         }));
     };
-    let segments = |legend, labels, chosen, choose| view! { <Segments legend labels chosen choose /> }.into_any();
-    let stars = segments(
-        "Your rating, from 1 (poor) to 5 (excellent)",
-        vec!["1", "2", "3", "4", "5"],
-        Signal::derive(move || saved().stars.and_then(|stars| usize::from(stars).checked_sub(1))),
-        Callback::new(move |index: usize| rate(Box::new(move |rating| rating.stars = u8::try_from(index + 1).ok()))),
-    );
-    let agents = segments(
-        "Were the right agents used?",
-        vec!["Yes", "No"],
-        Signal::derive(move || saved().right_agents.map(|right| usize::from(!right))),
-        Callback::new(move |index| rate(Box::new(move |rating| rating.right_agents = Some(index == 0)))),
-    );
+    let stars = Signal::derive(move || saved().stars.and_then(|stars| usize::from(stars).checked_sub(1)));
+    let choose_stars =
+        Callback::new(move |index: usize| rate(Box::new(move |rating| rating.stars = u8::try_from(index + 1).ok())));
+    let agents = Signal::derive(move || saved().right_agents.map(|right| usize::from(!right)));
+    let choose_agents =
+        Callback::new(move |index| rate(Box::new(move |rating| rating.right_agents = Some(index == 0))));
     let save = move || {
         let text = corrections.get();
         rate(Box::new(|rating| rating.corrections = text));
     };
-    let keep = move || match add_instruction(&corrections.get()) {
+    let keep = move |_| match add_instruction(&corrections.get()) {
         Ok(()) => {
             save();
             app().toasts.show("Later runs will follow this. You can change it in Settings.");
         }
-        Err(problem) => errand.fail(&problem),
+        Err(problem) => operation.fail(&problem),
     };
-    vec![
-        stars,
-        agents,
-        text_area("Corrections", corrections, 2, "What should have been done differently?"),
-        errand.view(),
-        group("row", vec![button("Save the correction", "", save), button("Make it a standing instruction", "", keep)]),
-    ]
+    view! {
+        <div class="stack narrow">
+            <Segments legend="Your rating, from 1 (poor) to 5 (excellent)" labels=vec!["1", "2", "3", "4", "5"] chosen=stars choose=choose_stars />
+            <Segments legend="Were the right agents used?" labels=vec!["Yes", "No"] chosen=agents choose=choose_agents />
+            <TextArea label="Corrections" value=corrections rows=2 placeholder="What should have been done differently?" />
+            <Failure of=operation />
+            <div class="row">
+                <button on:click=move |_| save()>"Save the correction"</button>
+                <button on:click=keep>"Make it a standing instruction"</button>
+            </div>
+        </div>
+    }
 }
 
 fn add_instruction(correction: &str) -> Result<(), String> {

@@ -11,40 +11,53 @@ use footnote::{
     },
 };
 use leptos::{prelude::*, task::spawn_local};
+use serde::{Deserialize, Serialize};
 
 use super::{
-    head::focus_standing,
     live::Live,
-    parts::{Errand, button, download, drawn, group, hint, notice, opening_words, select, when, words},
+    markup::{drawn, notice, words},
+    operation::{Failure, Operation},
+    status::focus_status,
 };
 use crate::ui::{
-    app, desk,
-    format::counted,
+    format::{counted, opening_words},
     report::{DiffView, ExportMenu, ReportView},
-    widgets::focus,
+    state::{app, desk},
+    transfer::DownloadRun,
+    widgets::{Hint, Select, focus},
 };
 
-/// Marks a run's id among the numbers of versions.
-const RUN: &str = "run ";
 const QUOTED: &str =
     "These passages come closest to the question's words. With no model to read them, they may not answer it.";
 const PASTED: &str =
     "Each footnote is the closest passage that was found. It bears the sentence out only where there is a ✓.";
 
-pub fn view(live: Live) -> AnyView {
-    let (chosen, compared) = (live.draft("version"), live.draft("compared"));
+/// What the report on show is compared with.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+enum Compared {
+    Nothing,
+    Version(usize),
+    /// The latest report of the run with this id.
+    Fork(String),
+}
+
+#[component]
+pub fn Versions(live: Live) -> impl IntoView {
+    // With no version chosen, the latest is shown.
+    let chosen = live.remembered("version", None::<usize>);
+    let compared = live.remembered("compared", Compared::Nothing);
     let count = Memo::new(move |_| live.state().drafts.len());
     // A new version comes to the front, beside what it changed.
     Effect::new(move |before: Option<usize>| {
         if before.is_some_and(|before| before != count.get()) {
-            chosen.set(String::new());
-            compared.set(String::new());
+            chosen.set(None);
+            compared.set(Compared::Nothing);
         }
         count.get()
     });
     let version = Memo::new(move |_| {
         let last = count.get().saturating_sub(1);
-        chosen.read().parse().map_or(last, |chosen: usize| chosen.min(last))
+        chosen.get().map_or(last, |chosen| chosen.min(last))
     });
     let report = Memo::new(move |_| {
         let is_streaming = live.state().drafts.get(version.get()).is_some_and(|draft| draft.stage == Stage::Writing);
@@ -60,34 +73,19 @@ pub fn view(live: Live) -> AnyView {
         let label = live.state().drafts.get(index).map(|draft| opening_words(&draft.label, 50));
         format!("{}. {}", index + 1, label.unwrap_or_default())
     };
-    let versions = move || {
-        let value = |index: usize| if index + 1 == count.get() { String::new() } else { index.to_string() };
-        (0..count.get()).map(|index| (value(index), name(index))).collect()
-    };
-    let others = move || {
-        let own =
-            (0..count.get()).filter(|index| *index != version.get()).map(|index| (index.to_string(), name(index)));
-        let forks = forks.get().into_iter().map(|(id, label)| (format!("{RUN}{id}"), label));
-        [(String::new(), "Nothing".to_owned())].into_iter().chain(own).chain(forks).collect()
-    };
-    let whole_run = download(&live.id(), &live.state().question);
-    let tools = vec![
-        when(move || count.get() > 1, move || select("Version", chosen, Box::new(versions))),
-        when(
-            move || count.get() > 1 || !forks.read().is_empty(),
-            move || select("Compare with", compared, Box::new(others)),
-        ),
-        view! { <ExportMenu report>{whole_run}</ExportMenu> }.into_any(),
-        when(
-            move || live.status() == Status::Finished,
-            || button("Go further", "quiet jump", || focus(".afterwards .further:last-child h2")),
-        ),
-        when(
-            move || live.status() == Status::Finished && !live.state().cards.is_empty(),
-            || button("Take the quiz", "quiet jump", || focus(".afterwards h2")),
-        ),
-        button("See the work", "quiet jump", || focus(".behind h2")),
-    ];
+    let versions = Signal::derive(move || {
+        (0..count.get()).map(|index| ((index + 1 < count.get()).then_some(index), name(index))).collect()
+    });
+    let others = Signal::derive(move || {
+        let mut others = vec![(Compared::Nothing, "Nothing".to_owned())];
+        for index in (0..count.get()).filter(|index| *index != version.get()) {
+            others.push((Compared::Version(index), name(index)));
+        }
+        others.extend(forks.get().into_iter().map(|(id, label)| (Compared::Fork(id), label)));
+        others
+    });
+    let is_finished = move || live.status() == Status::Finished;
+    let (id, title) = (live.id(), live.state().question.clone());
     let remarks = drawn(move || {
         let state = live.state();
         let author = state.drafts.get(version.get()).map(|draft| &draft.author);
@@ -101,22 +99,38 @@ pub fn view(live: Live) -> AnyView {
         ];
         remarks.into_iter().flatten().collect()
     });
-    let reading = view! { <ReportView report busy /> }.into_any();
-    group(
-        "stack versions",
-        vec![
-            group("report-tools", tools),
-            remarks,
-            restoring(live, version),
-            comparison(live, compared, report),
-            reading,
-        ],
-    )
+    view! {
+        <div class="stack versions">
+            <div class="report-tools">
+                <Show when=move || { count.get() > 1 }><Select label="Version" value=chosen choices=versions /></Show>
+                <Show when=move || { count.get() > 1 || !forks.read().is_empty() }>
+                    <Select label="Compare with" value=compared choices=others />
+                </Show>
+                <ExportMenu report><DownloadRun id title /></ExportMenu>
+                <Show when=is_finished><Jump label="Go further" to=".afterwards .further:last-child h2" /></Show>
+                <Show when=move || is_finished() && !live.state().cards.is_empty()>
+                    <Jump label="Take the quiz" to=".afterwards h2" />
+                </Show>
+                <Jump label="See the work" to=".behind h2" />
+            </div>
+            {remarks}
+            <Restore live version />
+            <Comparison live compared report />
+            <ReportView report busy />
+        </div>
+    }
+}
+
+/// Moves the focus down the page, to what the selector `to` matches.
+#[component]
+fn Jump(label: &'static str, to: &'static str) -> impl IntoView {
+    view! { <button class="quiet jump" on:click=move |_| focus(to)>{label}</button> }
 }
 
 /// Rewrites and edits start from the latest version, so an earlier one can be made the latest.
-fn restoring(live: Live, version: Memo<usize>) -> AnyView {
-    let opening = move || {
+#[component]
+fn Restore(live: Live, version: Memo<usize>) -> impl IntoView {
+    let gate = move || {
         let (state, answer) = (live.state(), Answer::Restore(version.get()));
         let is_earlier = state.report_version() != Some(version.get());
         live.gates()
@@ -124,29 +138,31 @@ fn restoring(live: Live, version: Memo<usize>) -> AnyView {
             .find(|(_, gate)| is_earlier && gate.accepts(&answer, &state).is_ok())
             .map(|(path, _)| path)
     };
-    when(
-        move || opening().is_some(),
-        move || {
-            let errand = Errand::default();
-            let restore = move || {
-                let (Some(path), run, answer) = (opening(), live.run(), Answer::Restore(version.get())) else { return };
-                errand.start(Box::pin(async move { run.answer(&path, answer).await.map(|()| focus_standing()) }));
-            };
-            let words = hint("This is an earlier version. Changes are made to the latest.");
-            group(
-                "notice narrow row spread",
-                vec![words, button("Go on from this version", "small", restore), errand.view()],
-            )
-        },
-    )
+    let operation = Operation::default();
+    let restore = move |_| {
+        let (Some(path), run, answer) = (gate(), live.run(), Answer::Restore(version.get())) else { return };
+        operation.start(Box::pin(async move { run.answer(&path, answer).await.map(|()| focus_status()) }));
+    };
+    view! {
+        <Show when=move || gate().is_some()>
+            <div class="notice narrow row spread">
+                <Hint text="This is an earlier version. Changes are made to the latest." />
+                <button class="small" on:click=restore>"Go on from this version"</button>
+                <Failure of=operation />
+            </div>
+        </Show>
+    }
 }
 
-fn comparison(live: Live, compared: RwSignal<String>, report: Memo<Arc<Report>>) -> AnyView {
+#[component]
+fn Comparison(live: Live, compared: RwSignal<Compared>, report: Memo<Arc<Report>>) -> impl IntoView {
     let other = RwSignal::new(None::<Arc<Report>>);
     Effect::new(move || {
         let choice = compared.get();
-        let Some(id) = choice.strip_prefix(RUN).map(str::to_owned) else {
-            return other.set(choice.parse().ok().and_then(|version| live.state().report(version)).map(Arc::new));
+        let id = match &choice {
+            Compared::Nothing => return other.set(None),
+            Compared::Version(version) => return other.set(live.state().report(*version).map(Arc::new)),
+            Compared::Fork(id) => id.clone(),
         };
         spawn_local(async move {
             let state = desk().open(&id).await.ok().map(|run| run.state());
@@ -154,16 +170,17 @@ fn comparison(live: Live, compared: RwSignal<String>, report: Memo<Arc<Report>>)
                 other.set(state.and_then(|state| state.report(state.report_version()?)).map(Arc::new));
                 if other.read_untracked().is_none() {
                     app().toasts.show("That run has no report to compare yet.");
-                    compared.set(String::new());
+                    compared.set(Compared::Nothing);
                 }
             }
         });
     });
     let old = Signal::derive(move || other.get().unwrap_or_default());
-    when(
-        move || other.read().is_some(),
-        move || group("card narrow", vec![view! { <DiffView old new=report /> }.into_any()]),
-    )
+    view! {
+        <Show when=move || other.read().is_some()>
+            <div class="card narrow"><DiffView old new=report /></div>
+        </Show>
+    }
 }
 
 fn critique(critic: &CriticState) -> Option<Element> {

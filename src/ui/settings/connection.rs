@@ -4,16 +4,14 @@ use footnote::model::Endpoint;
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
+    controls::writes,
     key::{Credit, KeyField, KeyLeftBehind, Remember},
     models::ModelField,
-    writes,
 };
 use crate::ui::{
-    app,
-    provider::{client, provider},
-    setup::{setting, setup},
     sign_in::SignIn,
-    widgets::{Field, Outcome},
+    state::{app, client, provider, setting, setup},
+    widgets::{Field, ResultNotice},
 };
 
 const PRESETS: [(&str, &str); 3] =
@@ -126,6 +124,6 @@ fn ConnectionTest() -> impl IntoView {
             </button>
             <span class="hint">{move || if testing.get() { "Waiting for an answer…" } else { "Makes one tiny call." }}</span>
         </div>
-        <Outcome outcome=result />
+        <ResultNotice outcome=result />
     }
 }

@@ -4,10 +4,10 @@ use footnote::browser::platform::{ask_to_persist, quota};
 use leptos::{prelude::*, task::spawn_local};
 
 use crate::ui::{
-    app,
     format::bytes,
+    state::{app, forget_everything},
     transfer::Transfer,
-    widgets::{Dialog, Outcome},
+    widgets::{Dialog, ResultNotice},
 };
 
 #[component]
@@ -64,7 +64,7 @@ fn Forget() -> impl IntoView {
     let forget = move |_| {
         busy.set(true);
         spawn_local(async move {
-            if let Err(cause) = app().forgetting.forget_everything().await {
+            if let Err(cause) = forget_everything().await {
                 let message = format!(
                     "Keys and settings are gone, but runs and documents may remain, because {cause}. \
                      Clear this site’s data in the browser’s own settings, then reload."
@@ -85,7 +85,7 @@ fn Forget() -> impl IntoView {
                 <button class="danger" disabled=busy on:click=forget>"Erase it all"</button>
                 <button disabled=busy on:click=move |_| open.set(false)>"Cancel"</button>
             </div>
-            <Outcome outcome />
+            <ResultNotice outcome />
         </Dialog>
     }
 }

@@ -9,8 +9,7 @@ use leptos::prelude::*;
 
 use crate::ui::{
     format::dollars,
-    provider::provider,
-    setup::setup,
+    state::{provider, setup},
     widgets::{Check, Field},
 };
 

@@ -1,24 +1,23 @@
 //! The Settings dialog. Every field saves as it is typed.
 
 mod connection;
+mod controls;
 mod data;
 mod key;
 mod models;
 mod research;
 mod sources;
 
-use footnote::desk::settings::{Settings, Theme};
+use footnote::desk::settings::Theme;
 use leptos::prelude::*;
 
 pub use self::{
-    data::Data,
+    controls::flag,
     key::{Credit, KeyField, Remember},
 };
 use super::{
-    app,
-    setup::{setting, setup},
-    widgets::{Check, Dialog, Segments},
-    workbench::{Piece, wanted},
+    state::{app, connected, setup},
+    widgets::{Dialog, Segments},
 };
 
 const THEMES: [(Theme, &str); 3] = [(Theme::System, "System"), (Theme::Light, "Light"), (Theme::Dark, "Dark")];
@@ -29,7 +28,7 @@ pub fn SettingsDialog() -> impl IntoView {
     // Runs at start-up too. Once Settings closes, the endpoint is no longer half typed.
     Effect::new(move || {
         if !open.get() {
-            app().connected();
+            connected();
         }
     });
     let theme = Memo::new(|_| THEMES.iter().position(|(theme, _)| setup().settings.with(|it| it.theme == *theme)));
@@ -54,7 +53,7 @@ pub fn SettingsDialog() -> impl IntoView {
             <Part title="Appearance">
                 <Segments legend="Theme" labels=THEMES.map(|(_, name)| name).to_vec() chosen=theme.into() choose=choose_theme />
             </Part>
-            <Part title="Your data">{wanted(Piece::Data)}</Part>
+            <Part title="Your data"><data::Data /></Part>
         </Dialog>
     }
 }
@@ -78,19 +77,4 @@ pub fn Unsaved() -> impl IntoView {
             view! { <p class="notice warn" role="alert">{text}</p> }
         })
     }
-}
-
-/// What a text field does with what is typed: `write` puts it in the settings, or says why not.
-fn writes(write: fn(&mut Settings, String) -> Result<(), String>) -> Callback<String, Result<(), String>> {
-    Callback::new(move |text| {
-        let mut outcome = Ok(());
-        setup().change(|settings| outcome = write(settings, text));
-        outcome
-    })
-}
-
-/// A tick box for one of the settings.
-pub fn flag(label: &'static str, read: fn(&Settings) -> bool, write: fn(&mut Settings, bool)) -> impl IntoView {
-    let set = Callback::new(move |on| setup().change(|settings| write(settings, on)));
-    view! { <Check label checked=setting(read) set /> }
 }

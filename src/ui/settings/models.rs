@@ -4,11 +4,10 @@ use footnote::{desk::settings::Settings, model::ModelInfo};
 use leptos::{html, prelude::*};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use super::writes;
+use super::controls::writes;
 use crate::ui::{
     format::{counted, dollars, grouped},
-    provider::provider,
-    setup::{setting, setup},
+    state::{provider, setting, setup},
     widgets::{Check, Field},
 };
 

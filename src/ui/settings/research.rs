@@ -6,10 +6,10 @@ use footnote::{
 };
 use leptos::prelude::*;
 
-use super::{flag, writes};
+use super::controls::{flag, writes};
 use crate::ui::{
     format::grouped,
-    setup::{setting, setup},
+    state::{setting, setup},
     widgets::{Field, TextArea, unique_id},
 };
 

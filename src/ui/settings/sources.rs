@@ -3,9 +3,9 @@
 use footnote::desk::settings::typed;
 use leptos::prelude::*;
 
-use super::{key::TavilyKey, writes};
+use super::{controls::writes, key::TavilyKey};
 use crate::ui::{
-    setup::{setting, setup},
+    state::{setting, setup},
     widgets::Field,
 };
 

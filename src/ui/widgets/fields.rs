@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::unique_id;
+use super::elements::unique_id;
 
 /// Takes effect as it is typed. What is typed stays on screen until `value` changes for another reason.
 #[component]

@@ -1,10 +1,8 @@
 //! A labelled box for text, safe to use with an input method.
 
-use footnote::ports::LocalStore;
 use leptos::{ev::KeyboardEvent, prelude::*};
 
-use super::unique_id;
-use crate::ui::app;
+use super::elements::unique_id;
 
 /// Safari ends a composition before the Enter that confirms it, and marks that key press only with this code.
 const INPUT_METHOD_KEY: u32 = 229;
@@ -14,37 +12,27 @@ pub fn submits(event: &KeyboardEvent) -> bool {
     event.key() == "Enter" && !event.shift_key() && !event.is_composing() && event.key_code() != INPUT_METHOD_KEY
 }
 
-/// Half-typed text that survives a reload of this tab. Setting it to nothing removes it from storage.
-pub fn draft(name: &str) -> RwSignal<String> {
-    let key = draft_key(name);
-    let text = RwSignal::new(app().session.get(&key).unwrap_or_default());
-    // Immediate, because a screen may clear its draft and leave in one step.
-    let saving = ImmediateEffect::new(move || {
-        text.with(|text| {
-            if text.is_empty() || app().session.set(&key, text).is_err() {
-                app().session.remove(&key);
-            }
-        });
-    });
-    on_cleanup(move || drop(saving));
-    text
-}
-
-/// Drops every stored draft whose name starts with `prefix`.
-pub fn forget_drafts(prefix: &str) {
-    app().session.keys(&draft_key(prefix)).iter().for_each(|key| app().session.remove(key));
-}
-
-fn draft_key(name: &str) -> String {
-    format!("draft/{name}")
-}
-
+/// A [`TextBox`] that writes what is typed into its signal.
 #[component]
 pub fn TextArea(
     #[prop(into)] label: String,
     value: RwSignal<String>,
+    #[prop(optional, into)] on_submit: Option<Callback<()>>,
+    #[prop(optional)] placeholder: &'static str,
+    #[prop(default = 3)] rows: u32,
+    #[prop(optional)] hide_label: bool,
+) -> impl IntoView {
+    let set = Callback::new(move |text| value.set(text));
+    view! { <TextBox label value=value.into() set on_submit placeholder rows hide_label /> }
+}
+
+#[component]
+pub fn TextBox(
+    label: String,
+    value: Signal<String>,
+    set: Callback<String>,
     /// Called on Enter; Shift+Enter then starts a new line.
-    #[prop(optional, into)]
+    #[prop(optional_no_strip)]
     on_submit: Option<Callback<()>>,
     #[prop(optional)] placeholder: &'static str,
     #[prop(default = 3)] rows: u32,
@@ -68,9 +56,26 @@ pub fn TextArea(
                 rows=rows
                 placeholder=placeholder
                 prop:value=value
-                on:input=move |event| value.set(event_target_value(&event))
+                on:input=move |event| set.run(event_target_value(&event))
                 on:keydown=pressed
             />
+        </div>
+    }
+}
+
+/// One line to type, which Enter or its button sends.
+#[component]
+pub fn Prompt(
+    label: &'static str,
+    placeholder: &'static str,
+    value: RwSignal<String>,
+    action: &'static str,
+    send: Callback<()>,
+) -> impl IntoView {
+    view! {
+        <div class="prompt">
+            <TextArea label value rows=1 placeholder on_submit=send />
+            <button type="button" on:click=move |_| send.run(())>{action}</button>
         </div>
     }
 }

@@ -1,7 +1,7 @@
 // What a browser test imports. Each test has a site, stand-ins and a guard of its own.
 import { test as base, expect } from "@playwright/test";
 
-import { serveSite } from "../../../scripts/site.js";
+import { serveSite } from "./site.js";
 import { Guard } from "./guard.js";
 import { setUp } from "./journey.js";
 import { KEY, watchForLeaks } from "./leaks.js";

@@ -12,9 +12,9 @@ use leptos::prelude::*;
 
 use crate::ui::run::{
     findings::{progress, thread_at},
-    head::{spending, standing},
     live::Live,
-    parts::{drawn, group, words},
+    markup::{drawn, words},
+    status::{spending, status_line},
 };
 
 const HUB_WIDTH: usize = 28;
@@ -57,7 +57,8 @@ fn edges() -> impl Iterator<Item = &'static (Node, Node)> {
     Research::EDGES.iter().chain(Research::BRANCHES)
 }
 
-pub fn view(live: Live) -> AnyView {
+#[component]
+pub fn Graph(live: Live) -> impl IntoView {
     let both = move || {
         let (state, active) = (live.state(), live.active());
         let spots = lay_out(&state);
@@ -90,7 +91,7 @@ pub fn view(live: Live) -> AnyView {
         };
         let legend = element("div")
             .class("stack close")
-            .child(words("h3", "", &standing(live)))
+            .child(words("h3", "", &status_line(live)))
             .child(element("ul").class("now").children(spots.iter().filter(|spot| is_active(spot)).map(describe)))
             .child(progress(&state))
             .child(words("p", "hint", &spending(live)))
@@ -103,7 +104,7 @@ pub fn view(live: Live) -> AnyView {
             );
         vec![picture(&spots, &class), legend]
     };
-    group("graph", vec![drawn(both)])
+    view! { <div class="graph">{drawn(both)}</div> }
 }
 
 /// Breadth first from the start, so that no box moves as the run goes on. A subgraph is drawn once for each branch.

@@ -7,45 +7,55 @@ mod travel;
 
 use footnote::desk::Status;
 use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::{live::Live, parts::each};
+use self::{graph::Graph, timeline::Timeline, trace::TracePanel, travel::TimeTravel};
+use super::live::Live;
 
-type Panel = fn(Live) -> AnyView;
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+enum Panel {
+    Closed,
+    Timeline,
+    Graph,
+    Trace,
+    TimeTravel,
+}
 
-const PANELS: [(&str, Panel); 4] =
-    [("Timeline", timeline::view), ("Graph", graph::view), ("Trace", trace::view), ("Time travel", travel::view)];
-const CLOSED: &str = "closed";
+const TABS: [(Panel, &str); 4] = [
+    (Panel::Timeline, "Timeline"),
+    (Panel::Graph, "Graph"),
+    (Panel::Trace, "Trace"),
+    (Panel::TimeTravel, "Time travel"),
+];
 
-pub fn view(live: Live) -> AnyView {
-    let chosen = live.draft("panel");
+#[component]
+pub fn Behind(live: Live) -> impl IntoView {
+    let chosen = live.remembered("panel", None);
     // Until the person chooses, the timeline is open for as long as there is something to watch.
     let shown = Memo::new(move |_| match chosen.get() {
-        name if name.is_empty() && live.status() != Status::Finished => "Timeline".to_owned(),
-        name => name,
+        Some(panel) => panel,
+        None if live.status() == Status::Finished => Panel::Closed,
+        None => Panel::Timeline,
     });
-    let tab = move |(name, _): (&'static str, Panel)| {
-        let is_shown = move || *shown.read() == name;
-        let toggle = move |_| chosen.set(if is_shown() { CLOSED } else { name }.to_owned());
+    let tab = move |(panel, name): (Panel, &'static str)| {
+        let is_shown = move || shown.get() == panel;
+        let toggle = move |_| chosen.set(Some(if is_shown() { Panel::Closed } else { panel }));
         view! { <button class="quiet small" aria-pressed=move || is_shown().to_string() on:click=toggle>{name}</button> }
     };
-    let draw = move |shown: &str| PANELS.iter().find(|(name, _)| *name == shown).map(|(_, draw)| draw(live)).into_any();
+    let contents = move |panel| match panel {
+        Panel::Closed => ().into_any(),
+        Panel::Timeline => view! { <Timeline live /> }.into_any(),
+        Panel::Graph => view! { <Graph live /> }.into_any(),
+        Panel::Trace => view! { <TracePanel live /> }.into_any(),
+        Panel::TimeTravel => view! { <TimeTravel live /> }.into_any(),
+    };
     view! {
         <section class="behind stack">
             <div class="row spread">
                 <h2 tabindex="-1">"The team at work"</h2>
-                <div class="row tabs">{PANELS.map(tab)}</div>
+                <div class="row tabs">{TABS.map(tab)}</div>
             </div>
-            {each(move || vec![shown.get()], draw)}
+            <For each=move || [shown.get()] key=|panel| *panel children=contents />
         </section>
-    }
-    .into_any()
-}
-
-/// "0.4 s" or "3 min 5 s".
-fn duration(millis: u64) -> String {
-    match millis {
-        ..1_000 => format!("{millis} ms"),
-        1_000..60_000 => format!("{}.{} s", millis / 1_000, millis % 1_000 / 100),
-        _ => format!("{} min {} s", millis / 60_000, millis % 60_000 / 1_000),
     }
 }

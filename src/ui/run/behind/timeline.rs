@@ -8,13 +8,14 @@ use leptos::prelude::*;
 
 use crate::ui::run::{
     live::Live,
-    parts::{Flag, button, drawn, group, when, words},
+    markup::{drawn, words},
 };
 
 const LATEST: usize = 6;
 
-pub fn view(live: Live) -> AnyView {
-    let is_whole = Flag(live.draft("whole timeline"));
+#[component]
+pub fn Timeline(live: Live) -> impl IntoView {
+    let is_whole = live.remembered("whole timeline", false);
     let moments = Memo::new(move |_| {
         let state = live.state();
         timeline(&live.run().log(), &state)
@@ -24,8 +25,14 @@ pub fn view(live: Live) -> AnyView {
         let shown = moments.iter().rev().take(if is_whole.get() { usize::MAX } else { LATEST });
         vec![element("ol").class("plain-list timeline").set("aria-label", "Timeline").children(shown.map(line))]
     });
-    let more = move || group("row", vec![button("Show earlier steps", "quiet small", move || is_whole.set(true))]);
-    group("stack close", vec![list, when(move || !is_whole.get() && moments.read().len() > LATEST, more)])
+    view! {
+        <div class="stack close">
+            {list}
+            <Show when=move || { !is_whole.get() && moments.read().len() > LATEST }>
+                <div class="row"><button class="quiet small" on:click=move |_| is_whole.set(true)>"Show earlier steps"</button></div>
+            </Show>
+        </div>
+    }
 }
 
 fn line(Moment { agent, thread, text, why, .. }: &Moment) -> Element {

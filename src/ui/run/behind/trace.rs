@@ -11,13 +11,12 @@ use footnote::{
 };
 use leptos::prelude::*;
 
-use super::duration;
 use crate::ui::{
-    format::{counted, dollars, grouped},
+    format::{counted, dollars, duration, grouped},
     run::{
         findings::thread_at,
         live::Live,
-        parts::{button, drawn, group, words},
+        markup::{drawn, words},
     },
     transfer::offer,
 };
@@ -25,7 +24,8 @@ use crate::ui::{
 /// The width of a bar's track, in its own units.
 const TRACK: u64 = 1_000;
 
-pub fn view(live: Live) -> AnyView {
+#[component]
+pub fn TracePanel(live: Live) -> impl IntoView {
     let contents = drawn(move || {
         live.state();
         let trace = Trace::of(&live.run().log());
@@ -36,12 +36,17 @@ pub fn view(live: Live) -> AnyView {
         }
         vec![totals(&trace), words("p", "hint", &key), element("ol").class("plain-list waterfall").children(rows)]
     });
-    let export = move || {
+    let export = move |_| {
         let (run, state) = (live.run(), live.state());
         let json = Trace::of(&run.log()).open_telemetry(run.id());
         offer(Export { json, private: state.holds_private_text() }, &format!("Trace of {}", state.question));
     };
-    group("stack", vec![contents, group("row", vec![button("Download as OpenTelemetry JSON", "", export)])])
+    view! {
+        <div class="stack">
+            {contents}
+            <div class="row"><button on:click=export>"Download as OpenTelemetry JSON"</button></div>
+        </div>
+    }
 }
 
 fn totals(trace: &Trace) -> Element {

@@ -6,50 +6,62 @@ use footnote::{
     report::markup::{Element, element},
 };
 use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::ui::{
-    app,
     format::{counted, grouped},
-    provider::provider,
     route::Route,
     run::{
+        connection::describe,
         findings,
         live::Live,
-        parts::{Errand, button, drawn, each, group, hint, select, still, words},
-        provision::describe,
+        markup::{drawn_once, words},
+        operation::{Failure, Operation},
     },
+    state::{app, provider, setup},
+    widgets::{Hint, Select},
 };
 
-/// Marks the choice of whatever Settings holds, among the ids of models.
-const AS_IN_SETTINGS: &str = " settings";
+/// The model that a fork goes on with.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+enum ForkModel {
+    Same,
+    AsInSettings,
+    /// The id of one in the endpoint's list.
+    Listed(String),
+}
 
-pub fn view(live: Live) -> AnyView {
-    let (chosen, model) = (live.draft("step"), live.draft("fork model"));
-    let choices = move || {
-        let all = steps(live);
-        let steps = all.iter().enumerate().map(|(index, (step, node))| {
-            let next = all.get(index + 1).filter(|_| *node == Node::Supervisor);
+#[component]
+pub fn TimeTravel(live: Live) -> impl IntoView {
+    let (chosen, model) = (live.remembered("step", None::<usize>), live.remembered("fork model", ForkModel::Same));
+    let choices = Signal::derive(move || {
+        let steps = steps(live);
+        let mut choices = vec![(None, "Choose a step".to_owned())];
+        for (index, (step, node)) in steps.iter().enumerate() {
+            let next = steps.get(index + 1).filter(|_| *node == Node::Supervisor);
             let choice = next.map(|(_, next)| format!(" chooses: {}", next.label())).unwrap_or_default();
-            (step.to_string(), format!("{step}. {}{choice}", node.label()))
-        });
-        [(String::new(), "Choose a step".to_owned())].into_iter().chain(steps).collect()
-    };
-    let draw = move |chosen: &str| match steps(live).into_iter().find(|(step, _)| step.to_string() == chosen) {
-        Some((step, node)) => {
-            let state = live.run().state_before(step);
-            group(
-                "side-by-side",
-                vec![group("card findings", vec![still(as_it_was(&state))]), fork(live, step, node, model)],
-            )
+            choices.push((Some(*step), format!("{step}. {}{choice}", node.label())));
         }
-        None => {
-            hint("Open a step to see the run as it was then, or to fork from it with another answer, model or plan.")
+        choices
+    });
+    let opened = Memo::new(move |_| steps(live).into_iter().find(|(step, _)| Some(*step) == chosen.get()));
+    let past = move |(step, node)| {
+        view! {
+            <div class="side-by-side">
+                <div class="card findings">{drawn_once(as_it_was(&live.run().state_before(step)))}</div>
+                <ForkForm live step node model />
+            </div>
         }
     };
-    group(
-        "stack",
-        vec![group("narrow", vec![select("Step", chosen, Box::new(choices))]), each(move || vec![chosen.get()], draw)],
-    )
+    view! {
+        <div class="stack">
+            <div class="narrow"><Select label="Step" value=chosen choices /></div>
+            <For each=move || opened.get() key=|(step, _)| *step children=past />
+            <Show when=move || opened.read().is_none()>
+                <Hint text="Open a step to see the run as it was then, or to fork from it with another answer, model or plan." />
+            </Show>
+        </div>
+    }
 }
 
 fn steps(live: Live) -> Vec<(usize, Node)> {
@@ -82,15 +94,18 @@ fn as_it_was(state: &State) -> Vec<Element> {
     parts
 }
 
-fn fork(live: Live, step: usize, node: Node, model: RwSignal<String>) -> AnyView {
+#[component]
+fn ForkForm(live: Live, step: usize, node: Node, model: RwSignal<ForkModel>) -> impl IntoView {
     provider().prepare();
-    let errand = Errand::default();
+    let operation = Operation::default();
     let options = move || {
-        let Options { endpoint, models, caps, .. } = match model.get().as_str() {
-            "" => live.state().options.clone(),
-            id => {
+        let Options { endpoint, models, caps, .. } = match model.get() {
+            ForkModel::Same => live.state().options.clone(),
+            chosen => {
                 let mut options = provider().run_options()?;
-                if let Some(main) = provider().listing().catalog.models.iter().find(|model| model.id == id) {
+                if let ForkModel::Listed(id) = chosen
+                    && let Some(main) = provider().listing().catalog.models.iter().find(|model| model.id == id)
+                {
                     options.models = Some(Models { main: main.clone(), ..Models::default() });
                 }
                 Options { caps: live.state().options.caps, ..options }
@@ -100,47 +115,49 @@ fn fork(live: Live, step: usize, node: Node, model: RwSignal<String>) -> AnyView
     };
     let start = move |edits_plan: bool| {
         let (run, options) = (live.run(), options());
-        errand.start(Box::pin(async move {
+        operation.start(Box::pin(async move {
             let mut options = options?;
             options.gates.plan |= edits_plan;
-            app().setup.connections.services(&options)?;
+            setup().connections.services(&options)?;
             Route::Run(run.fork(step, options).await.id().to_owned()).go();
             app().toasts.show("This is the fork. The original stays in your history.");
             Ok(())
         }));
     };
-    let models = move || {
-        let mut choices = vec![(String::new(), "The same model as this run".to_owned())];
+    let models = Signal::derive(move || {
+        let mut choices = vec![(ForkModel::Same, "The same model as this run".to_owned())];
         if let Ok(options) = provider().run_options() {
-            choices.push((AS_IN_SETTINGS.to_owned(), "As in Settings".to_owned()));
+            choices.push((ForkModel::AsInSettings, "As in Settings".to_owned()));
             let listed = provider().listing().catalog;
             choices.extend(
                 listed
                     .models
                     .iter()
                     .filter(|_| options.models.is_some())
-                    .map(|model| (model.id.clone(), model.id.clone())),
+                    .map(|model| (ForkModel::Listed(model.id.clone()), model.id.clone())),
             );
         }
         choices
-    };
+    });
     let is_gate = matches!(
         node,
         Node::PlanGate | Node::RoundsGate | Node::ResearchGate | Node::CodeGate | Node::DraftGate | Node::Ready
     );
     let effect = if is_gate { "opens this review again, for another answer" } else { "does this step afresh" };
-    let mut actions = vec![button("Fork from here", "primary", move || start(false))];
-    actions.extend((node == Node::Planner).then(|| button("Fork and edit the plan", "", move || start(true))));
-    let parts = vec![
-        hint(&format!(
-            "A fork is a new run that {effect}. Nothing before it is paid for again, and this run stays as it is."
-        )),
-        select("Fork with", model, Box::new(models)),
-        drawn(move || {
-            options().iter().map(|options| words("p", "hint", &format!("It will use {}.", describe(options)))).collect()
-        }),
-        errand.view(),
-        group("row", actions),
-    ];
-    group("stack", parts)
+    let explanation =
+        format!("A fork is a new run that {effect}. Nothing before it is paid for again, and this run stays as it is.");
+    let will_use =
+        move || options().ok().map(|options| view! { <Hint text=format!("It will use {}.", describe(&options)) /> });
+    view! {
+        <div class="stack">
+            <Hint text=explanation />
+            <Select label="Fork with" value=model choices=models />
+            {will_use}
+            <Failure of=operation />
+            <div class="row">
+                <button class="primary" on:click=move |_| start(false)>"Fork from here"</button>
+                {(node == Node::Planner).then(|| view! { <button on:click=move |_| start(true)>"Fork and edit the plan"</button> })}
+            </div>
+        </div>
+    }
 }

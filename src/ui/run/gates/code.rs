@@ -1,67 +1,68 @@
 //! The code gate: nothing runs until the person has seen it.
 
-use footnote::{agents::Answer, ports::Execution, report::markup::element};
+use footnote::{agents::Answer, ports::Execution};
 use leptos::prelude::*;
 
-use super::{Form, Opening, notes::citable};
+use super::{
+    notes::NumberedNotes,
+    review::{AnswerButton, Decision, Review, ReviewForm},
+};
 use crate::ui::{
     format::counted,
-    run::parts::{drawn, group, notice, still, text_area, words},
-    widgets::unique_id,
+    widgets::{TextArea, unique_id},
 };
 
-pub fn form(opening: Opening) -> Form {
-    let state = opening.live.state();
+const LEDE: &str = "It runs only once you approve it, with no access to the network, your storage or this page.";
+
+#[component]
+pub fn CodeForm(review: Review) -> impl IntoView {
+    let state = review.live.state();
     let program = state.programs.last().cloned().unwrap_or_default();
-    let (code, feedback) = (opening.prefilled("code", &program.code), opening.feedback);
+    let (code, feedback) = (review.prefilled("code", &program.code), review.feedback);
     let last_error = match state.programs.iter().rev().nth(1).and_then(|earlier| earlier.execution.as_ref()) {
-        Some(Execution::Failed(error)) => format!("The last code failed, so the coder wrote this. {error}"),
-        _ => String::new(),
+        Some(Execution::Failed(error)) => Some(format!("The last code failed, so the coder wrote this. {error}")),
+        _ => None,
     };
-    let inputs = (!program.notes.is_empty()).then(|| {
-        let summary =
-            element("summary").text(&format!("The {} that it draws on", counted(program.notes.len(), "note")));
-        element("details").child(summary).child(citable(&state, &program.notes))
+    let account = if program.review.is_empty() { "The coder gave no account of it." } else { &program.review };
+    let account = account.to_owned();
+    let numbers = program.notes.clone();
+    let inputs = (!numbers.is_empty()).then(|| {
+        let summary = format!("The {} that it draws on", counted(numbers.len(), "note"));
+        view! { <details><summary>{summary}</summary><NumberedNotes live=review.live numbers /></details> }
     });
-    let proposed = program.code.clone();
-    let review = drawn(move || {
-        let caveat =
-            if *code.read() == program.code { "" } else { "This describes the code as it was before your edit." };
-        let review = if program.review.is_empty() { "The coder gave no account of it." } else { &program.review };
-        let mut lines = vec![element("h3").text("What the coder says it does"), words("p", "", review)];
-        lines.extend(notice("info", caveat).into_iter().chain(notice("warn", &last_error)));
-        lines
-    });
+    let is_edited = Signal::derive(move || *code.read() != program.code);
+    let approve = move || if is_edited.get() { Answer::Edit(code.get()) } else { Answer::Approve };
     let id = unique_id();
-    let editor = view! {
-        <div class="field">
-            <label for=id.clone()>"JavaScript"</label>
-            <textarea
-                id=id
-                class="source"
-                dir="ltr"
-                rows="12"
-                spellcheck="false"
-                autocapitalize="none"
-                prop:value=code
-                on:input=move |event| code.set(event_target_value(&event))
-            />
-        </div>
-    };
-    let approve = move || Some(code.get()).filter(|code| *code != proposed).map_or(Answer::Approve, Answer::Edit);
-    Form {
-        title: "Run this code?".to_owned(),
-        lede: "It runs only once you approve it, with no access to the network, your storage or this page.".to_owned(),
-        body: vec![
-            group("stack close narrow", vec![review, still(inputs.into_iter().collect())]),
-            editor.into_any(),
-            text_area("Feedback", feedback, 2, "Or tell the coder what to change"),
-        ],
-        actions: vec![
-            opening.button("Approve", "primary", approve),
-            opening.button("Send it back", "", move || Answer::Feedback(feedback.get())),
-            opening.button("Go on without code", "", || Answer::Skip),
-        ],
-        changes: None,
+    view! {
+        <ReviewForm review title="Run this code?" lede=LEDE>
+            <div class="stack close narrow">
+                <h3>"What the coder says it does"</h3>
+                <p dir="auto">{account}</p>
+                <Show when=move || is_edited.get()>
+                    <p class="notice info">"This describes the code as it was before your edit."</p>
+                </Show>
+                {last_error.map(|error| view! { <p class="notice warn" dir="auto">{error}</p> })}
+                {inputs}
+            </div>
+            <div class="field">
+                <label for=id.clone()>"JavaScript"</label>
+                <textarea
+                    id=id
+                    class="source"
+                    dir="ltr"
+                    rows="12"
+                    spellcheck="false"
+                    autocapitalize="none"
+                    prop:value=code
+                    on:input=move |event| code.set(event_target_value(&event))
+                />
+            </div>
+            <TextArea label="Feedback" value=feedback rows=2 placeholder="Or tell the coder what to change" />
+            <Decision review>
+                <AnswerButton review label="Approve" class="primary" answer=approve />
+                <AnswerButton review label="Send it back" answer=move || Answer::Feedback(feedback.get()) />
+                <AnswerButton review label="Go on without code" answer=|| Answer::Skip />
+            </Decision>
+        </ReviewForm>
     }
 }

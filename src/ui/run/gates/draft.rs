@@ -8,16 +8,20 @@ use footnote::{
 };
 use leptos::prelude::*;
 
-use super::{Form, Opening, notes::citable};
+use super::{
+    notes::NumberedNotes,
+    review::{AnswerButton, Decision, Review, ReviewForm},
+};
 use crate::ui::{
-    desk,
     report::QuizView,
     route::Route,
     run::{
-        parts::{Errand, Flag, button, fold, group, hint, prompt, still, text_area, when, words},
-        rating,
+        connection::ConnectionOffer,
+        operation::{Failure, Operation},
+        rating::RatingForm,
     },
-    setup::setup,
+    state::{desk, setup},
+    widgets::{Fold, Hint, Prompt, TextArea},
 };
 
 const REWRITES: [(&str, &str); 3] = [
@@ -26,110 +30,129 @@ const REWRITES: [(&str, &str); 3] = [
     ("For a twelve-year-old", "Rewrite it for a twelve-year-old."),
 ];
 
-pub fn form(opening: Opening) -> Form {
-    let feedback = opening.feedback;
-    let mut body = Vec::new();
-    let mut actions = vec![opening.button("Approve", "primary", || Answer::Approve)];
-    if opening.live.state().options.models.is_some() {
-        body.push(text_area("Feedback", feedback, 2, "What should the writer change?"));
-        actions.push(opening.button("Ask for changes", "", move || Answer::Feedback(feedback.get())));
+#[component]
+pub fn DraftForm(review: Review) -> impl IntoView {
+    let feedback = review.feedback;
+    let has_model = review.live.state().options.models.is_some();
+    let lede = "The checked draft is below. After a change, only the changed sentences are checked again.";
+    view! {
+        <ReviewForm review title="Review the draft" lede>
+            {has_model.then(|| view! { <TextArea label="Feedback" value=feedback rows=2 placeholder="What should the writer change?" /> })}
+            <EditorFold review />
+            <Decision review>
+                <AnswerButton review label="Approve" class="primary" answer=|| Answer::Approve />
+                {has_model.then(|| view! { <AnswerButton review label="Ask for changes" answer=move || Answer::Feedback(feedback.get()) /> })}
+            </Decision>
+        </ReviewForm>
     }
-    body.push(editor(opening));
-    let lede = "The checked draft is below. After a change, only the changed sentences are checked again.".to_owned();
-    Form { title: "Review the draft".to_owned(), lede, body, actions, changes: None }
 }
 
-pub fn requests(opening: Opening) -> AnyView {
-    let live = opening.live;
-    let feedback = opening.feedback;
-    let has_model = move || opening.provision.options().models.is_some();
-    let rewriting = move || {
-        let send = Callback::new(move |()| opening.send(Answer::Feedback(feedback.get())));
-        let rewrite = |(label, request): (&str, &'static str)| {
-            opening.button(label, "small", move || Answer::Feedback(request.to_owned()))
-        };
-        let mut shortcuts = Vec::from(REWRITES.map(rewrite));
-        shortcuts.push(opening.button("Ask the critic", "small", || Answer::Critique));
-        shortcuts.push(opening.button("Study notes and quiz", "small", || Answer::Study));
-        let field = prompt("Ask for changes", "What should the writer change?", feedback, "Rewrite", send);
-        group("stack close", vec![field, group("row", shortcuts)])
-    };
-    let refresh = vec![
-        opening.button("Refresh", "small", || Answer::Refresh),
-        hint("Reads the sources again, and reworks only what has changed."),
-    ];
-    let folds = vec![
-        editor(opening),
-        fold("Rate this run", Flag(live.draft("rating")), move || vec![group("stack narrow", rating::form(live))]),
-    ];
-    let state = live.state();
+/// What can be asked of a finished report.
+#[component]
+pub fn Requests(review: Review) -> impl IntoView {
+    let (live, state) = (review.live, review.live.state());
     let subject = state.report_version().filter(|_| state.drafts.len() > 1).map(|version| {
-        words("p", "hint", &format!("Changes and edits start from version {}, whichever is on show.", version + 1))
+        view! { <Hint text=format!("Changes and edits start from version {}, whichever is on show.", version + 1) /> }
     });
-    let parts = vec![
-        heading("Go further"),
-        group(
-            "stack narrow",
-            vec![
-                follow_up(opening),
-                still(subject.into_iter().collect()),
-                when(has_model, rewriting),
-                group("row", refresh),
-            ],
-        ),
-        opening.errand.view(),
-        opening.provision.view(true),
-        group("folds", folds),
-    ];
     let quiz = state.quiz().map(|quiz| {
         let name = fingerprint(quiz.cards.iter().flat_map(|card| &card.choices).map(String::as_str));
         let answers = live.draft(&format!("quiz/{name}"));
-        let quiz = view! { <QuizView quiz=Arc::new(quiz) answers title=state.question.clone() /> }.into_any();
-        group("stack further", vec![heading("Test yourself"), group("narrow", vec![quiz])])
+        view! {
+            <div class="stack further">
+                <h2 tabindex="-1">"Test yourself"</h2>
+                <div class="narrow"><QuizView quiz=Arc::new(quiz) answers title=state.question.clone() /></div>
+            </div>
+        }
     });
-    group("stack afterwards", quiz.into_iter().chain([group("stack further", parts)]).collect())
+    view! {
+        <div class="stack afterwards">
+            {quiz}
+            <div class="stack further">
+                <h2 tabindex="-1">"Go further"</h2>
+                <div class="stack narrow">
+                    <FollowUp review />
+                    {subject}
+                    <Show when=move || review.connection.options().models.is_some()><Rewriting review /></Show>
+                    <div class="row">
+                        <AnswerButton review label="Refresh" class="small" answer=|| Answer::Refresh />
+                        <Hint text="Reads the sources again, and reworks only what has changed." />
+                    </div>
+                </div>
+                <Failure of=review.operation />
+                <ConnectionOffer connection=review.connection always=true />
+                <div class="folds">
+                    <EditorFold review />
+                    <Fold summary="Rate this run" open=live.remembered("rating", false)><RatingForm live /></Fold>
+                </div>
+            </div>
+        </div>
+    }
 }
 
-fn heading(text: &str) -> AnyView {
-    still(vec![words("h2", "", text).set("tabindex", "-1")])
+#[component]
+fn Rewriting(review: Review) -> impl IntoView {
+    let send = Callback::new(move |()| review.send(Answer::Feedback(review.feedback.get())));
+    let shortcut = move |(label, request): (&'static str, &'static str)| {
+        view! { <AnswerButton review label class="small" answer=move || Answer::Feedback(request.to_owned()) /> }
+    };
+    view! {
+        <div class="stack close">
+            <Prompt label="Ask for changes" placeholder="What should the writer change?" value=review.feedback action="Rewrite" send />
+            <div class="row">
+                {REWRITES.map(shortcut)}
+                <AnswerButton review label="Ask the critic" class="small" answer=|| Answer::Critique />
+                <AnswerButton review label="Study notes and quiz" class="small" answer=|| Answer::Study />
+            </div>
+        </div>
+    }
+}
+
+#[component]
+fn EditorFold(review: Review) -> impl IntoView {
+    view! { <Fold summary="Edit the text yourself" open=review.remembered("editor", false)><Editor review /></Fold> }
 }
 
 /// The report's Markdown beside the notes that its markers name.
-fn editor(opening: Opening) -> AnyView {
-    let text = opening.edit;
-    opening.fold("Edit the text yourself", move || {
-        let state = opening.live.state();
-        if text.read().is_empty() {
-            text.set(opening.markdown());
-        }
-        let numbers = state.report_draft().map(|draft| draft.notes.as_slice()).unwrap_or_default();
-
-        let key = words("p", "hint", "A marker such as [3] cites the note with that number below. The report numbers its footnotes afresh, so do not go by those.");
-        let aside = still(vec![key, citable(&state, numbers)]);
-        let actions = vec![
-            opening.button("Save and check", "", move || Answer::Edit(text.get())),
-            button("Discard the edit", "quiet", move || text.set(opening.markdown())),
-        ];
-        vec![
-            group("side-by-side", vec![text_area("Text, in Markdown", text, 16, ""), group("aside", vec![aside])]),
-            group("row", actions),
-        ]
-    })
+#[component]
+fn Editor(review: Review) -> impl IntoView {
+    let text = review.edit;
+    if text.read_untracked().is_empty() {
+        text.set(review.markdown());
+    }
+    let numbers = review.live.state().report_draft().map(|draft| draft.notes.clone()).unwrap_or_default();
+    view! {
+        <div class="side-by-side">
+            <TextArea label="Text, in Markdown" value=text rows=16 />
+            <div class="aside">
+                <Hint text="A marker such as [3] cites the note with that number below. The report numbers its footnotes afresh, so do not go by those." />
+                <NumberedNotes live=review.live numbers />
+            </div>
+        </div>
+        <div class="row">
+            <AnswerButton review label="Save and check" answer=move || Answer::Edit(text.get()) />
+            <button type="button" class="quiet" on:click=move |_| text.set(review.markdown())>"Discard the edit"</button>
+        </div>
+    }
 }
 
-fn follow_up(opening: Opening) -> AnyView {
-    let (question, errand) = (opening.live.draft("follow-up"), Errand::default());
+#[component]
+fn FollowUp(review: Review) -> impl IntoView {
+    let (question, operation) = (review.live.draft("follow-up"), Operation::default());
     let send = Callback::new(move |()| {
         let Options { caps, instructions, .. } = setup().settings.with_untracked(|settings| settings.options.clone());
-        let options = Options { caps, instructions, ..opening.provision.options() };
-        let brief = Brief { job: Job::Research, question: question.get(), options, from: Some(opening.live.id()) };
-        errand.start(Box::pin(async move {
+        let options = Options { caps, instructions, ..review.connection.options() };
+        let brief = Brief { job: Job::Research, question: question.get(), options, from: Some(review.live.id()) };
+        operation.start(Box::pin(async move {
             let run = desk().start(brief).await?;
             question.try_set(String::new());
             Route::Run(run.id().to_owned()).go();
             Ok(())
         }));
     });
-    let field = prompt("Follow up", "Ask more; these notes are reused", question, "Ask", send);
-    group("stack close", vec![field, errand.view()])
+    view! {
+        <div class="stack close">
+            <Prompt label="Follow up" placeholder="Ask more; these notes are reused" value=question action="Ask" send />
+            <Failure of=operation />
+        </div>
+    }
 }

@@ -5,151 +5,158 @@ use footnote::{
     report::markup::{Element, element},
 };
 use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::Opening;
+use super::review::Review;
 use crate::ui::{
     format::grouped,
-    run::parts::{Flag, each, focus_soon, group, named_button, still, text_area, when, words},
-    widgets::unique_id,
+    run::{
+        live::Live,
+        markup::{drawn_once, words},
+    },
+    widgets::{TextBox, focus_soon, unique_id},
 };
 
-#[derive(Clone, Copy)]
-struct Row {
-    number: u32,
-    was_unticked: bool,
-    /// The person has changed its tick at this opening.
-    toggled: Flag,
-    editing: Flag,
-    text: RwSignal<String>,
+/// What the person has changed in this form, and not yet sent.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct NoteEdits {
+    /// The numbers of the notes that are left out.
+    unticked: Vec<u32>,
+    /// New wording, by the note's number.
+    reworded: Vec<(u32, String)>,
+    /// The person's own notes, one on each line, by their sub-question.
+    own: Vec<(Option<usize>, String)>,
 }
 
-impl Row {
-    fn is_unticked(self) -> bool {
-        self.was_unticked != self.toggled.get()
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Sheet {
-    opening: Opening,
-    rows: StoredValue<Vec<Row>>,
-    /// The person's own notes for each thread, one on each line.
-    own: StoredValue<Vec<(Option<usize>, RwSignal<String>)>>,
-}
-
-impl Sheet {
-    pub fn new(opening: Opening) -> Self {
-        let row = |(number, note): (u32, &Note)| {
-            let draft = |name| opening.draft(&format!("note/{number}/{name}"));
-            let (toggled, editing) = (Flag(draft("toggled")), Flag(draft("editing")));
-            Row { number, was_unticked: note.unticked, toggled, editing, text: draft("text") }
-        };
-        let state = opening.live.state();
+impl NoteEdits {
+    pub fn remembered(review: Review) -> RwSignal<Self> {
+        let state = review.live.state();
+        let unticked = state.numbered_notes().filter(|(_, note)| note.unticked).map(|(number, _)| number).collect();
         let threads = (0..state.threads.len()).map(Some).chain([None]);
-        let own =
-            threads.map(|thread| (thread, opening.draft(&format!("own/{}", thread.map_or(0, |index| index + 1)))));
-        Self {
-            opening,
-            rows: StoredValue::new(state.numbered_notes().map(row).collect()),
-            own: StoredValue::new(own.collect()),
-        }
+        let own = threads.map(|thread| (thread, String::new())).collect();
+        review.remembered("notes", Self { unticked, reworded: Vec::new(), own })
     }
 
-    pub fn changes(self) -> NoteChanges {
-        let mut changes = NoteChanges::default();
-        for row in self.rows.get_value() {
-            if row.is_unticked() {
-                changes.unticked.push(row.number);
-            } else if row.editing.get() {
-                changes.edited.push((row.number, row.text.get()));
+    pub fn changes(&self) -> NoteChanges {
+        let mut changes = NoteChanges { unticked: self.unticked.clone(), ..NoteChanges::default() };
+        changes.edited.extend(self.reworded.iter().filter(|(number, _)| !self.unticked.contains(number)).cloned());
+        for (thread, text) in &self.own {
+            for line in text.lines().filter(|line| !line.trim().is_empty()) {
+                changes.added.push((*thread, line.to_owned()));
             }
-        }
-        for (thread, text) in self.own.get_value() {
-            changes.added.extend(
-                text.read().lines().filter(|line| !line.trim().is_empty()).map(|line| (thread, line.to_owned())),
-            );
         }
         changes
     }
 
-    pub fn notes(self, thread: Option<usize>) -> Vec<AnyView> {
-        let state = self.opening.live.state();
-        let notes = self.rows.get_value().into_iter().zip(&state.notes).filter(|(_, note)| note.thread == thread);
-        notes.map(|(row, note)| note_view(row, note, &state)).collect()
+    fn set_kept(&mut self, number: u32, is_kept: bool) {
+        self.unticked.retain(|unticked| *unticked != number);
+        if !is_kept {
+            self.unticked.push(number);
+        }
     }
 
-    pub fn own_notes(self, thread: Option<usize>) -> AnyView {
-        let found = self.own.get_value().into_iter().find(|(owner, _)| *owner == thread);
-        let Some((_, text)) = found else { return ().into_any() };
-        let is_open = RwSignal::new(!text.read().is_empty());
-        let (id, place) = (unique_id(), thread.map(|index| format!(" on part {}", index + 1)).unwrap_or_default());
-        let field = format!("#{id} textarea");
-        let draw = move |shown: &str| {
-            if shown == "field" {
-                return text_area(
-                    &format!("Your own notes{place}"),
-                    text,
-                    2,
-                    "One on each line. The report marks them as yours.",
-                );
-            }
-            let field = field.clone();
-            let open = move || {
-                is_open.set(true);
-                focus_soon(field.clone());
-            };
-            named_button("Add a note", Some(format!("Add a note{place}")), "quiet small add", Box::new(open))
-        };
-        let contents = each(move || vec![if is_open.get() { "field" } else { "button" }.to_owned()], draw);
-        view! { <div class="own-notes" id=id>{contents}</div> }.into_any()
+    fn wording(&self, number: u32) -> Option<String> {
+        self.reworded.iter().find(|(reworded, _)| *reworded == number).map(|(_, text)| text.clone())
+    }
+
+    /// `None` restores the researcher's wording.
+    fn set_wording(&mut self, number: u32, text: Option<String>) {
+        self.reworded.retain(|(reworded, _)| *reworded != number);
+        self.reworded.extend(text.map(|text| (number, text)));
+    }
+
+    fn own(&self, thread: Option<usize>) -> String {
+        self.own.iter().find(|(owner, _)| *owner == thread).map(|(_, text)| text.clone()).unwrap_or_default()
+    }
+
+    fn set_own(&mut self, thread: Option<usize>, text: String) {
+        if let Some((_, own)) = self.own.iter_mut().find(|(owner, _)| *owner == thread) {
+            *own = text;
+        }
     }
 }
 
-fn note_view(row: Row, note: &Note, state: &State) -> AnyView {
-    let Row { number, toggled, editing, text, .. } = row;
-    let (id, original) = (unique_id(), StoredValue::new(note.text.clone()));
-    let place = StoredValue::new(format!("#{id}"));
-    let tool = move |label: &str, to: bool, then: &'static str| {
-        let press = move || {
-            text.set(if to { original.get_value() } else { String::new() });
-            editing.set(to);
-            focus_soon(format!("{} {then}", place.get_value()));
-        };
-        named_button(label, Some(format!("{label} note {number}")), "quiet small", Box::new(press))
+/// The notes of one sub-question, or those of none.
+#[component]
+pub fn Notes(live: Live, edits: RwSignal<NoteEdits>, thread: Option<usize>) -> impl IntoView {
+    let state = live.state();
+    let row = |(number, note): (u32, &Note)| {
+        view! { <NoteRow edits number text=note.text.clone() evidence=evidence(&state, note) /> }
     };
-    let wording = vec![
-        when(
-            move || !editing.get(),
-            move || {
-                group(
-                    "wording",
-                    vec![still(vec![words("p", "", &original.get_value())]), tool("Edit", true, "textarea")],
-                )
-            },
-        ),
-        when(
-            move || editing.get(),
-            move || {
-                group(
-                    "editing",
-                    vec![text_area(&format!("Note {number}"), text, 3, ""), tool("Restore", false, "button")],
-                )
-            },
-        ),
-    ];
+    state.numbered_notes().filter(|(_, note)| note.thread == thread).map(row).collect_view()
+}
+
+#[component]
+fn NoteRow(edits: RwSignal<NoteEdits>, number: u32, text: String, evidence: Vec<Element>) -> impl IntoView {
+    let id = unique_id();
+    let (selector, original) = (StoredValue::new(format!("#{id}")), StoredValue::new(text));
+    let is_kept = Memo::new(move |_| !edits.read().unticked.contains(&number));
+    let wording = Memo::new(move |_| edits.read().wording(number));
+    let reword = Callback::new(move |text| edits.write().set_wording(number, Some(text)));
+    let edit = move |_| {
+        reword.run(original.get_value());
+        focus_soon(format!("{} textarea", selector.get_value()));
+    };
+    let restore = move |_| {
+        edits.write().set_wording(number, None);
+        focus_soon(format!("{} button", selector.get_value()));
+    };
+    let as_written = move || {
+        view! {
+            <div class="wording">
+                <p dir="auto">{original.get_value()}</p>
+                <button type="button" class="quiet small" aria-label=format!("Edit note {number}") on:click=edit>"Edit"</button>
+            </div>
+        }
+    };
     view! {
-        <div class="note" class:unticked=move || row.is_unticked() id=id>
+        <div class="note" class:unticked=move || !is_kept.get() id=id>
             <input
                 type="checkbox"
                 aria-label=format!("Keep note {number}")
-                prop:checked=move || !row.is_unticked()
-                on:change=move |_| toggled.set(!toggled.get())
+                prop:checked=is_kept
+                on:change=move |event| edits.write().set_kept(number, event_target_checked(&event))
             />
-            {wording}
-            {group("evidence", vec![still(evidence(state, note))])}
+            <Show when=move || wording.read().is_some() fallback=as_written>
+                <div class="editing">
+                    <TextBox label=format!("Note {number}") value=Signal::derive(move || wording.get().unwrap_or_default()) set=reword />
+                    <button type="button" class="quiet small" aria-label=format!("Restore note {number}") on:click=restore>"Restore"</button>
+                </div>
+            </Show>
+            <div class="evidence">{drawn_once(evidence)}</div>
         </div>
     }
-    .into_any()
+}
+
+/// Where the person adds notes of their own to a sub-question, or to none.
+#[component]
+pub fn OwnNotes(edits: RwSignal<NoteEdits>, thread: Option<usize>) -> impl IntoView {
+    let text = Memo::new(move |_| edits.read().own(thread));
+    let set = Callback::new(move |text| edits.write().set_own(thread, text));
+    let is_open = RwSignal::new(!text.read_untracked().is_empty());
+    let id = unique_id();
+    let field = StoredValue::new(format!("#{id} textarea"));
+    let place = move || thread.map(|index| format!(" on part {}", index + 1)).unwrap_or_default();
+    let open = move |_| {
+        is_open.set(true);
+        focus_soon(field.get_value());
+    };
+    let opener = move || {
+        view! { <button type="button" class="quiet small add" aria-label=format!("Add a note{}", place()) on:click=open>"Add a note"</button> }
+    };
+    view! {
+        <div class="own-notes" id=id>
+            <Show when=move || is_open.get() fallback=opener>
+                <TextBox
+                    label=format!("Your own notes{}", place())
+                    value=text.into()
+                    set
+                    rows=2
+                    placeholder="One on each line. The report marks them as yours."
+                />
+            </Show>
+        </div>
+    }
 }
 
 /// A note's quotes, each source's under its link.
@@ -184,11 +191,13 @@ fn evidence(state: &State, note: &Note) -> Vec<Element> {
 }
 
 /// Notes under the numbers by which a draft or code names them.
-pub fn citable(state: &State, numbers: &[u32]) -> Element {
-    let note = |number: &u32| {
-        let marker = element("b").text(&format!("[{number}] "));
-        Some(element("li").set("dir", "auto").child(marker).text(&state.note(*number)?.text))
+#[component]
+pub fn NumberedNotes(live: Live, numbers: Vec<u32>) -> impl IntoView {
+    let state = live.state();
+    let note = |number: u32| {
+        let text = state.note(number)?.text.clone();
+        Some(view! { <li dir="auto"><b>{format!("[{number}] ")}</b>{text}</li> })
     };
-    let list = element("ul").class("plain-list citable").set("tabindex", "0").set("aria-label", "Numbered notes");
-    list.children(numbers.iter().filter_map(note))
+    let notes = numbers.into_iter().filter_map(note).collect_view();
+    view! { <ul class="plain-list citable" tabindex="0" aria-label="Numbered notes">{notes}</ul> }
 }

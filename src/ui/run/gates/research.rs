@@ -7,114 +7,152 @@ use footnote::{
 };
 use leptos::prelude::*;
 
-use super::{Form, Opening, notes::Sheet};
+use super::{
+    notes::{NoteEdits, Notes, OwnNotes},
+    review::{AnswerButton, Decision, Review, ReviewForm},
+};
 use crate::ui::{
-    app,
-    format::counted,
+    format::{counted, opening_words},
     run::{
         findings::{badge, trail},
-        parts::{button, drawn, group, named_button, opening_words, select, still, text_area, when, words},
+        markup::{drawn, drawn_once},
     },
-    setup::setup,
-    widgets::focus,
+    state::{app, setup},
+    widgets::{Hint, Select, TextArea, focus},
 };
 
-/// How the notes stand with the person's changes.
+const SAMPLES_COVER: &str = "Only the sample library was searched. It has eight articles: on tides, the Moon, Lord Kelvin and five American cities.";
+/// A sub-question is cut to this many characters in the list of parts to redo.
+const CHOICE_CHARS: usize = 70;
+
+/// How the research would stand with the person's changes.
 #[derive(PartialEq)]
-struct Standing {
+struct Preview {
     coverage: Vec<Option<Coverage>>,
     kept: usize,
     notes: usize,
 }
 
-pub fn form(opening: Opening) -> Form {
-    let state = opening.live.state();
-    let sheet = Sheet::new(opening);
-    let changes = Signal::derive(move || sheet.changes());
-    let standing = Memo::new(move |_| {
-        let mut state = State::clone(&opening.live.state());
+#[component]
+pub fn ResearchForm(review: Review) -> impl IntoView {
+    let (live, state) = (review.live, review.live.state());
+    let edits = NoteEdits::remembered(review);
+    let changes = Signal::derive(move || edits.read().changes());
+    let preview = Memo::new(move |_| {
+        let mut state = State::clone(&live.state());
         Research::reduce(&mut state, &Update::NotesChanged(changes.get()));
         let coverage = (0..state.threads.len()).map(|index| state.coverage(index)).collect();
-        Standing { coverage, kept: state.kept_notes().count(), notes: state.notes.len() }
+        Preview { coverage, kept: state.kept_notes().count(), notes: state.notes.len() }
     });
-    let (feedback, redo) = (opening.feedback, opening.draft("redo"));
-    let again =
-        move |thread, sources| Answer::Notes(changes.get(), Some(Again { thread, feedback: feedback.get(), sources }));
 
-    let section = |index: usize| {
-        let heading = drawn(move || {
-            let (state, coverage) = (opening.live.state(), standing.read().coverage.get(index).copied().flatten());
-            let mark = state.threads.get(index).map(|thread| badge(thread, coverage));
-            [words("h3", "", &state.ask(index))].into_iter().chain(mark).collect()
-        });
-        let mut parts = vec![group("asked", vec![heading])];
-        parts.extend(state.threads.get(index).map(|thread| still(trail(&state, thread))));
-        parts.extend(sheet.notes(Some(index)));
-        let mut tools = vec![sheet.own_notes(Some(index))];
-        for (source, label) in untried_sources(&state, index) {
-            let try_it = move || {
-                let name = format!("{label} for sub-question {}", index + 1);
-                named_button(
-                    label,
-                    Some(name),
-                    "small",
-                    Box::new(move || opening.send(again(Some(index), vec![source]))),
-                )
-            };
-            let is_set_up = move || {
-                setup().keys_changed.track();
-                let services = setup().connections.services(&opening.provision.options());
-                services.is_ok_and(|services| services.sources.contains_key(&source))
-            };
-            tools.push(when(is_set_up, try_it));
+    let has_notes = |thread: Option<usize>| state.notes.iter().any(|note| note.thread == thread);
+    let current: Vec<usize> = state.current_threads().map(|(index, _)| index).collect();
+    let earlier = (0..state.threads.len()).filter(|index| !current.contains(index) && has_notes(Some(*index)));
+    let shown: Vec<usize> = current.iter().copied().chain(earlier).collect();
+    let other_notes = (has_notes(None) || shown.is_empty()).then(|| {
+        view! {
+            <div class="thread">
+                <h3>"Other notes"</h3>
+                <Notes live edits thread=None />
+                <OwnNotes edits thread=None />
+            </div>
         }
-        parts.push(group("row thread-tools", tools));
-        group("thread", parts)
-    };
-    let has_notes = |index: &usize| state.notes.iter().any(|note| note.thread == Some(*index));
-    let is_current = |index: &usize| state.threads.get(*index).is_some_and(|thread| !thread.earlier);
-    let current: Vec<usize> = (0..state.threads.len()).filter(is_current).collect();
-    let earlier = (0..state.threads.len()).filter(|index| !is_current(index) && has_notes(index));
-    let mut body: Vec<AnyView> = current.iter().copied().chain(earlier).map(section).collect();
-    let loose = sheet.notes(None);
-    if !loose.is_empty() || body.is_empty() {
-        let heading = still(vec![words("h3", "", "Other notes")]);
-        body.push(group("thread", [heading].into_iter().chain(loose).chain([sheet.own_notes(None)]).collect()));
-    }
+    });
 
     let is_empty = state.kept_notes().next().is_none();
-    if is_empty && state.options.sources == [SourceKind::Samples] {
-        let covered = "Only the sample library was searched. It has eight articles: on tides, the Moon, Lord Kelvin and five American cities.";
-        body.insert(0, still(vec![words("p", "notice info narrow", covered)]));
-    }
-    let placeholder = if is_empty { "Other words, names or spellings" } else { "What should be researched again?" };
-    let mut steer = vec![text_area("Feedback", feedback, 1, placeholder)];
-    if current.len() > 1 {
-        let mut choices = vec![(String::new(), "All of them".to_owned())];
-        choices.extend(current.iter().map(|index| (index.to_string(), opening_words(&state.ask(*index), 70))));
-        steer.push(select("Which part to redo", redo, Box::new(move || choices.clone())));
-    }
-    if !is_empty {
-        body.insert(0, button("Go to the decision", "small skip", || focus(".steer textarea")));
-    }
-
-    let (approving, redoing) = if is_empty { ("", "primary") } else { ("primary", "") };
-    let kept = drawn(move || {
-        let Standing { kept, notes, .. } = *standing.read();
-        let count = format!("{kept} of {} kept", counted(notes, "note"));
-        (notes > 0).then(|| words("p", "hint", &count)).into_iter().collect()
-    });
-    let mut actions = vec![
-        group("steer", steer),
-        opening.button("Approve", approving, move || Answer::Notes(changes.get(), None)),
-        opening.button("Research again", redoing, move || again(redo.read().parse().ok(), Vec::new())),
-        kept,
-    ];
-    if state.current_threads().any(|(_, thread)| !thread.failures.is_empty()) {
-        actions.push(button("Check the sources", "", || app().settings_open.set(true)));
-    }
+    let only_samples = state.options.sources == [SourceKind::Samples];
     let (title, lede) = introduction(&state, is_empty);
-    Form { title: title.to_owned(), lede: lede.to_owned(), body, actions, changes: Some(changes) }
+    let skip = (!is_empty).then(|| {
+        view! { <button type="button" class="small skip" on:click=|_| focus(".steer textarea")>"Go to the decision"</button> }
+    });
+    view! {
+        <ReviewForm review title lede changes>
+            {skip}
+            {(is_empty && only_samples).then(|| view! { <p class="notice info narrow">{SAMPLES_COVER}</p> })}
+            {shown.into_iter().map(|index| view! { <SubQuestion review edits preview index /> }).collect_view()}
+            {other_notes}
+            <ResearchDecision review edits preview is_empty />
+        </ReviewForm>
+    }
+}
+
+/// With no `thread` all are researched again, and with no `sources` each keeps its own.
+fn research_again(
+    review: Review,
+    edits: RwSignal<NoteEdits>,
+    thread: Option<usize>,
+    sources: Vec<SourceKind>,
+) -> Answer {
+    Answer::Notes(edits.read().changes(), Some(Again { thread, feedback: review.feedback.get(), sources }))
+}
+
+#[component]
+fn SubQuestion(review: Review, edits: RwSignal<NoteEdits>, preview: Memo<Preview>, index: usize) -> impl IntoView {
+    let (live, state) = (review.live, review.live.state());
+    let mark = drawn(move || {
+        let coverage = preview.read().coverage.get(index).copied().flatten();
+        live.state().threads.get(index).map(|thread| badge(thread, coverage)).into_iter().collect()
+    });
+    let try_source = move |(source, label): (SourceKind, &'static str)| {
+        let is_set_up = move || {
+            setup().keys_changed.track();
+            let services = setup().connections.services(&review.connection.options());
+            services.is_ok_and(|services| services.sources.contains_key(&source))
+        };
+        let answer = move || research_again(review, edits, Some(index), vec![source]);
+        view! {
+            <Show when=is_set_up>
+                <AnswerButton review label class="small" name=format!("{label} for sub-question {}", index + 1) answer />
+            </Show>
+        }
+    };
+    view! {
+        <div class="thread">
+            <div class="asked"><h3 dir="auto">{state.ask(index)}</h3> {mark}</div>
+            {state.threads.get(index).map(|thread| drawn_once(trail(&state, thread)))}
+            <Notes live edits thread=Some(index) />
+            <div class="row thread-tools">
+                <OwnNotes edits thread=Some(index) />
+                {untried_sources(&state, index).into_iter().map(try_source).collect_view()}
+            </div>
+        </div>
+    }
+}
+
+/// `is_empty` says that the research found no notes, so that trying again comes first.
+#[component]
+fn ResearchDecision(
+    review: Review,
+    edits: RwSignal<NoteEdits>,
+    preview: Memo<Preview>,
+    is_empty: bool,
+) -> impl IntoView {
+    let state = review.live.state();
+    let redo = review.remembered("redo", None::<usize>);
+    let mut parts = vec![(None, "All of them".to_owned())];
+    for (index, _) in state.current_threads() {
+        parts.push((Some(index), opening_words(&state.ask(index), CHOICE_CHARS)));
+    }
+    let has_parts = state.current_threads().count() > 1;
+    let has_failures = state.current_threads().any(|(_, thread)| !thread.failures.is_empty());
+    let placeholder = if is_empty { "Other words, names or spellings" } else { "What should be researched again?" };
+    let (approving, redoing) = if is_empty { ("", "primary") } else { ("primary", "") };
+    let kept = move || {
+        let Preview { kept, notes, .. } = *preview.read();
+        (notes > 0).then(|| view! { <Hint text=format!("{kept} of {} kept", counted(notes, "note")) /> })
+    };
+    view! {
+        <Decision review>
+            <div class="steer">
+                <TextArea label="Feedback" value=review.feedback rows=1 placeholder />
+                {has_parts.then(|| view! { <Select label="Which part to redo" value=redo choices=Signal::stored(parts) /> })}
+            </div>
+            <AnswerButton review label="Approve" class=approving answer=move || Answer::Notes(edits.read().changes(), None) />
+            <AnswerButton review label="Research again" class=redoing answer=move || research_again(review, edits, redo.get(), Vec::new()) />
+            {kept}
+            {has_failures.then(|| view! { <button type="button" on:click=|_| app().settings_open.set(true)>"Check the sources"</button> })}
+        </Decision>
+    }
 }
 
 fn introduction(state: &State, is_empty: bool) -> (&'static str, &'static str) {

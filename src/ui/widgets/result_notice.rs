@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 /// What worked or what is wrong, in a live region.
 #[component]
-pub fn Outcome(outcome: RwSignal<Option<Result<String, String>>>) -> impl IntoView {
+pub fn ResultNotice(outcome: RwSignal<Option<Result<String, String>>>) -> impl IntoView {
     let message = move || {
         outcome.get().map(|outcome| {
             let tone = if outcome.is_ok() { "notice good" } else { "notice bad" };

@@ -2,26 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use footnote::{desk::Phase, ports::Millis};
+use footnote::{
+    desk::{Desk, Phase},
+    ports::Millis,
+};
 use futures::{FutureExt, StreamExt, channel::mpsc::UnboundedReceiver};
 use leptos::prelude::*;
 
-use super::{app, desk, route::Route};
+use super::app::app;
+use crate::ui::route::Route;
 
 /// Lists of runs are read again at most this often.
 const LIST_REFRESH: Millis = 250;
 
-pub async fn follow(mut changes: UnboundedReceiver<String>) {
+pub async fn follow(desk: &Desk, mut changes: UnboundedReceiver<String>) {
     let mut working = BTreeSet::new();
     while let Some(first) = changes.next().await {
         let more = std::iter::from_fn(|| changes.next().now_or_never().flatten());
         let changed: BTreeSet<String> = more.chain([first]).collect();
         app().runs_changed.notify();
         for id in changed {
-            let (phase, was_working) = (desk().phase(&id).await, working.remove(&id));
+            let (phase, was_working) = (desk.phase(&id).await, working.remove(&id));
             match phase {
                 Some(Phase::Working) => drop(working.insert(id)),
-                Some(Phase::Waiting) if was_working => summon(Route::Run(id)),
+                Some(Phase::Waiting) if was_working => tell_of_gate(Route::Run(id)),
                 _ => {}
             }
         }
@@ -29,7 +33,7 @@ pub async fn follow(mut changes: UnboundedReceiver<String>) {
     }
 }
 
-fn summon(run: Route) {
+fn tell_of_gate(run: Route) {
     if Route::current() != run {
         document().set_title(&format!("● {}", document().title().trim_start_matches("● ")));
         app().toasts.offer("A run is waiting for you.", "Open it", move || run.go());

@@ -11,7 +11,7 @@ use footnote::{
 };
 use leptos::{prelude::*, task::spawn_local};
 
-use super::{app, setup::setup};
+use super::{app::app, setup::setup};
 
 #[derive(Clone, Default)]
 pub struct Listing {
@@ -22,7 +22,7 @@ pub struct Listing {
 }
 
 /// What the endpoint said of a key.
-struct Standing {
+struct KeyStatus {
     endpoint: Endpoint,
     account: Result<Account, ModelError>,
 }
@@ -30,13 +30,16 @@ struct Standing {
 #[derive(Clone, Copy, Default)]
 pub struct Provider {
     listing: RwSignal<Listing>,
-    standing: RwSignal<Option<Standing>>,
+    key_status: RwSignal<Option<KeyStatus>>,
     /// Counts key changes, so that a late answer about an earlier key is dropped.
     key_edition: StoredValue<u32>,
 }
 
 pub fn provider() -> Provider {
-    app().provider
+    thread_local! {
+        static PROVIDER: Provider = Provider::default();
+    }
+    PROVIDER.with(|provider| *provider)
 }
 
 /// A client of the endpoint in Settings.
@@ -67,12 +70,13 @@ impl Provider {
     }
 
     pub fn has_account(self) -> bool {
-        self.standing.with_untracked(Option::is_some)
+        self.key_status.with_untracked(Option::is_some)
     }
 
     pub fn account(self) -> Option<Result<Account, ModelError>> {
         let endpoint = setup().endpoint.get().ok()?;
-        self.standing.with(|standing| Some(standing.as_ref().filter(|it| it.endpoint == endpoint)?.account.clone()))
+        self.key_status
+            .with(|key_status| Some(key_status.as_ref().filter(|it| it.endpoint == endpoint)?.account.clone()))
     }
 
     /// Gets ready for a run, if the person has chosen an endpoint. OpenRouter is chosen by giving it a key.
@@ -123,13 +127,13 @@ impl Provider {
         spawn_local(async move {
             let account = client.account().await;
             if self.key_edition.get_value() == edition {
-                self.standing.set(Some(Standing { endpoint: client.endpoint().clone(), account }));
+                self.key_status.set(Some(KeyStatus { endpoint: client.endpoint().clone(), account }));
             }
         });
     }
 
     pub fn forget_account(self) {
         self.key_edition.update_value(|edition| *edition = edition.wrapping_add(1));
-        self.standing.set(None);
+        self.key_status.set(None);
     }
 }

@@ -9,21 +9,21 @@ use footnote::{
 };
 use leptos::prelude::*;
 
-use super::{
-    live::Live,
-    parts::{each, group, hint},
+use super::live::Live;
+use crate::ui::{
+    state::{app, provider},
+    widgets::{Check, Hint},
 };
-use crate::ui::{app, provider::provider, widgets::Check};
 
 #[derive(Clone, Copy)]
-pub struct Provision {
+pub struct ConnectionChoice {
     live: Live,
     /// What Settings holds, in words; empty if that is what the run already uses.
     offer: Memo<String>,
     is_taken: RwSignal<bool>,
 }
 
-impl Provision {
+impl ConnectionChoice {
     /// The offer is taken once the person changes Settings, and from the start if the run's model has failed.
     pub fn new(live: Live, has_model_failed: bool) -> Self {
         let offer = Memo::new(move |_| {
@@ -55,34 +55,39 @@ impl Provision {
             .filter(|_| self.is_taken.get() && !self.offer.read().is_empty())
             .unwrap_or_else(|| own.clone())
     }
+}
 
-    /// Gives the run these options if they are new, and then goes on.
-    pub fn then(
-        run: OpenRun,
-        options: Options,
-        next: Pending<'static, Result<(), String>>,
-    ) -> Pending<'static, Result<(), String>> {
-        Box::pin(async move {
-            if options != run.state().options {
-                run.configure(options).await?;
-            }
-            next.await
+/// Gives the run these options if they are new, and then goes on.
+pub fn configure_then(
+    run: OpenRun,
+    options: Options,
+    next: Pending<'static, Result<(), String>>,
+) -> Pending<'static, Result<(), String>> {
+    Box::pin(async move {
+        if options != run.state().options {
+            run.configure(options).await?;
+        }
+        next.await
+    })
+}
+
+/// Shown only when there is a choice, or when `always`.
+#[component]
+pub fn ConnectionOffer(connection: ConnectionChoice, #[prop(optional)] always: bool) -> impl IntoView {
+    let ConnectionChoice { live, offer, is_taken } = connection;
+    let own = Signal::derive(move || format!("This run uses {}.", describe(&live.state().options)));
+    let set = Callback::new(move |to| is_taken.set(to));
+    let choice = move || {
+        let offer = Some(offer.get()).filter(|offer| !offer.is_empty())?;
+        Some(view! {
+            <Hint text="Your settings now differ from that." />
+            <Check label=format!("Go on with {offer} instead") checked=is_taken.into() set />
         })
-    }
-
-    /// Shown only when there is a choice, or when `always`.
-    pub fn view(self, always: bool) -> AnyView {
-        let Self { live, offer, is_taken } = self;
-        let draw = move |offer: &str| {
-            let mut lines = vec![hint(&format!("This run uses {}.", describe(&live.state().options)))];
-            if !offer.is_empty() {
-                lines.push(hint("Your settings now differ from that."));
-                let (label, set) = (format!("Go on with {offer} instead"), Callback::new(move |to| is_taken.set(to)));
-                lines.push(view! { <Check label checked=is_taken.into() set /> }.into_any());
-            }
-            group("provision", lines)
-        };
-        each(move || Some(offer.get()).filter(|offer| always || !offer.is_empty()).into_iter().collect(), draw)
+    };
+    view! {
+        <Show when=move || always || !offer.read().is_empty()>
+            <div><Hint text=own /> {choice}</div>
+        </Show>
     }
 }
 

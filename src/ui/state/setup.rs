@@ -11,7 +11,7 @@ use footnote::{
 };
 use leptos::prelude::*;
 
-use super::app;
+use super::{app::app, session};
 
 pub struct Setup {
     pub settings: RwSignal<Settings>,
@@ -27,7 +27,10 @@ pub struct Setup {
 }
 
 pub fn setup() -> &'static Setup {
-    &app().setup
+    thread_local! {
+        static SETUP: &'static Setup = Box::leak(Box::new(Setup::new(&app().ports, app().session.clone())));
+    }
+    SETUP.with(|setup| *setup)
 }
 
 /// A signal of one part of the settings.
@@ -36,7 +39,7 @@ pub fn setting<T: Send + Sync + 'static>(read: impl Fn(&Settings) -> T + Send + 
 }
 
 impl Setup {
-    pub fn new(ports: &Ports, session: Rc<dyn LocalStore>) -> Self {
+    fn new(ports: &Ports, session: Rc<dyn LocalStore>) -> Self {
         let store = SettingsStore(ports.local.clone());
         let settings = RwSignal::new(store.load());
         WebStorage::watch(|key| setup().follow(key)).forget();
@@ -88,7 +91,7 @@ impl Setup {
 
     pub fn change_keys(&self, change: impl FnOnce(&Keys) -> Result<(), StoreError>) {
         self.unsaved.set(change(&self.connections.keys).err());
-        app().forgetting.mark_session();
+        session::mark(&app().session, &app().ports);
         self.keys_changed.notify();
     }
 

@@ -1,0 +1,3 @@
+channels: [conda-forge, nodefaults]
+dependencies:
+  - trunk=0.21.14

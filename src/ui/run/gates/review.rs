@@ -1,0 +1,154 @@
+//! One visit to one gate: what is typed into it, how it is answered, and the parts that every gate's form shares.
+
+use footnote::{
+    agents::{Answer, Gate, NoteChanges},
+    graph::Path,
+};
+use leptos::prelude::*;
+
+use crate::ui::{
+    run::{
+        connection::{ConnectionChoice, ConnectionOffer, configure_then},
+        live::Live,
+        operation::{Failure, Operation},
+        status::{focus_status, gate_name},
+    },
+    state::{Storable, forget_drafts},
+    widgets::{AttentionHeading, Fold, Hint, TextArea},
+};
+
+#[derive(Clone, Copy)]
+pub struct Review {
+    pub live: Live,
+    pub operation: Operation,
+    pub connection: ConnectionChoice,
+    /// The report's Markdown in the person's hands; empty until they open the editor.
+    pub edit: RwSignal<String>,
+    pub feedback: RwSignal<String>,
+    path: StoredValue<Path>,
+    gate: StoredValue<Gate>,
+}
+
+impl Review {
+    pub fn new(live: Live, path: Path, gate: Gate) -> Self {
+        Self {
+            live,
+            operation: Operation::default(),
+            connection: ConnectionChoice::new(live, false),
+            edit: live.draft(&format!("{path}/edit")),
+            feedback: live.draft(&format!("{path}/feedback")),
+            path: StoredValue::new(path),
+            gate: StoredValue::new(gate),
+        }
+    }
+
+    /// Text of this form's that survives a reload.
+    pub fn draft(self, name: &str) -> RwSignal<String> {
+        self.live.draft(&format!("{}/{name}", self.path.get_value()))
+    }
+
+    /// A choice of this form's that survives a reload.
+    pub fn remembered<T: Storable>(self, name: &str, initial: T) -> RwSignal<T> {
+        self.live.remembered(&format!("{}/{name}", self.path.get_value()), initial)
+    }
+
+    pub fn prefilled(self, name: &str, text: &str) -> RwSignal<String> {
+        let draft = self.draft(name);
+        if draft.read_untracked().is_empty() {
+            draft.set(text.to_owned());
+        }
+        draft
+    }
+
+    pub fn markdown(self) -> String {
+        self.live.state().report_draft().map(|draft| draft.markdown()).unwrap_or_default()
+    }
+
+    pub fn send(self, answer: Answer) {
+        let is_edited = !self.edit.read().is_empty() && *self.edit.read() != self.markdown();
+        if is_edited && !matches!(answer, Answer::Edit(_)) {
+            return self.operation.fail("You have edited the text. Save the edit or discard it first.");
+        }
+        let (run, path) = (self.live.run(), self.path.get_value());
+        let answering = Box::pin(async move {
+            run.answer(&path, answer).await?;
+            forget_drafts(&format!("{}/{path}/", run.id()));
+            focus_status();
+            Ok(())
+        });
+        self.operation.start(configure_then(self.live.run(), self.connection.options(), answering));
+    }
+}
+
+/// The card around a gate's fields. `children` end with a [`Decision`].
+#[component]
+pub fn ReviewForm(
+    review: Review,
+    #[prop(into)] title: String,
+    #[prop(into)] lede: String,
+    /// The changes to the notes that a rewording takes along.
+    #[prop(optional)]
+    changes: Option<Signal<NoteChanges>>,
+    children: Children,
+) -> impl IntoView {
+    let (state, gate) = (review.live.state(), review.gate.get_value());
+    let can_reword = gate.accepts(&Answer::Reword(state.question.clone(), None), &state).is_ok();
+    let summary = if can_reword { "Reword the question, or end here" } else { "End here" };
+    view! {
+        <form class="card stack attention" aria-label=gate_name(&gate) on:submit=|event| event.prevent_default()>
+            <div class="gate-head">
+                <AttentionHeading title />
+                <Hint text=lede />
+            </div>
+            {children()}
+            <Fold summary open=review.remembered("other ways", false)>
+                {can_reword.then(|| view! { <Rewording review changes /> })}
+                <div class="row">
+                    <AnswerButton review label="End the run" class="danger" answer=|| Answer::Reject />
+                    <Hint text="Its work stays in your history." />
+                </div>
+            </Fold>
+        </form>
+    }
+}
+
+#[component]
+fn Rewording(review: Review, changes: Option<Signal<NoteChanges>>) -> impl IntoView {
+    let question = review.prefilled("question", &review.live.state().question);
+    let answer = move || Answer::Reword(question.get(), changes.map(|changes| changes.get()));
+    view! {
+        <TextArea label="New wording" value=question rows=2 />
+        <div class="row">
+            <AnswerButton review label="Plan afresh" answer />
+            <Hint text="The notes so far are kept." />
+        </div>
+    }
+}
+
+/// The buttons that answer a gate, with all that bears on the answer.
+#[component]
+pub fn Decision(review: Review, children: Children) -> impl IntoView {
+    view! {
+        <ConnectionOffer connection=review.connection />
+        <div class="decision">
+            <Failure of=review.operation />
+            <div class="row">{children()}</div>
+            <Show when=move || !review.feedback.read().trim().is_empty()>
+                <Hint text="Approve goes on without this feedback." />
+            </Show>
+        </div>
+    }
+}
+
+#[component]
+pub fn AnswerButton(
+    review: Review,
+    label: &'static str,
+    #[prop(optional)] class: &'static str,
+    /// Tells it from other buttons with the same label.
+    #[prop(optional)]
+    name: Option<String>,
+    #[prop(into)] answer: Callback<(), Answer>,
+) -> impl IntoView {
+    view! { <button type="button" class=class aria-label=name on:click=move |_| review.send(answer.run(()))>{label}</button> }
+}

@@ -1,0 +1,87 @@
+//! Where a run stands and what it has cost, in words.
+
+use footnote::{
+    agents::{Gate, Node, Pause, State},
+    desk::Status,
+};
+
+use super::live::Live;
+use crate::ui::{
+    format::{dollars, grouped},
+    widgets::focus,
+};
+
+pub fn status_line(live: Live) -> String {
+    match live.status() {
+        Status::Working => live.active().last().map_or("Choosing the next step", |(_, node)| activity(*node)),
+        Status::Elsewhere => "At work in another tab",
+        Status::Waiting => {
+            let gate = live.gates().first().and_then(|(_, gate)| gate_name(gate));
+            return format!("Waiting for you: {}", gate.unwrap_or_default().to_lowercase());
+        }
+        Status::Finished => "Finished",
+        Status::Rejected => "You ended this run. Its work is kept below.",
+        Status::Stopped => "Stopped",
+        Status::Paused(Pause::Cap) => "Paused at its cap",
+        Status::Paused(_) | Status::Held(_) => "Paused",
+    }
+    .to_owned()
+}
+
+fn activity(node: Node) -> &'static str {
+    match node {
+        Node::Planner => "Planning",
+        Node::Research | Node::Gatherer | Node::Researcher => "Researching",
+        Node::Coder => "Writing code",
+        Node::Sandbox => "Running the code",
+        Node::Analyst => "Comparing the figures",
+        Node::Writer => "Writing",
+        Node::Checker => "Checking each sentence",
+        Node::Critic => "Weighing the draft",
+        Node::Tutor => "Writing a quiz",
+        Node::Refresher => "Reading the sources again",
+        _ => "Choosing the next step",
+    }
+}
+
+pub fn is_priced(state: &State) -> bool {
+    let has_prices = state.options.models.as_ref().is_some_and(|models| models.main.prices.is_some());
+    has_prices || state.ledger.spent().dollars() > 0.0
+}
+
+pub fn spending(live: Live) -> String {
+    let state = live.state();
+    let (ledger, caps) = (state.ledger, state.options.caps);
+    if state.options.models.is_none() && ledger.requests == 0 {
+        return "Quotes only, with no model".to_owned();
+    }
+    let mut line = format!("{} of {} tokens", grouped(ledger.used.tokens()), grouped(caps.tokens));
+    if is_priced(&state) {
+        line += &format!(" · {} of {}", dollars(ledger.used.dollars()), dollars(caps.cost));
+    }
+    if live.has_cut_off_requests() {
+        line += &format!(" · interrupted requests may have used up to {} more", grouped(ledger.held.tokens()));
+        if ledger.held.dollars() > 0.0 {
+            line += &format!(" ({})", dollars(ledger.held.dollars()));
+        }
+    }
+    line
+}
+
+/// `None` for a finished report, which waits for nothing.
+pub fn gate_name(gate: &Gate) -> Option<&'static str> {
+    Some(match gate {
+        Gate::Plan => "Review plan",
+        Gate::Search(..) => "Review search",
+        Gate::Rounds => "Review progress",
+        Gate::Research => "Review research",
+        Gate::Code => "Review code",
+        Gate::Draft => "Review draft",
+        Gate::Ready => return None,
+    })
+}
+
+/// Where the focus goes when the control that had it is gone.
+pub fn focus_status() {
+    focus("#standing");
+}
