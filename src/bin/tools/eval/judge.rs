@@ -4,7 +4,7 @@ use std::path::Path;
 
 use footnote::{agents::judge_alone, evidence::inspect, native, report::Verdict};
 
-use crate::{
+use super::{
     claims::{print_rates, read_claims},
     provider::connect,
 };

@@ -11,7 +11,7 @@ use std::{
 use footnote::evidence::{Origin, Want, choose_passages, read_html};
 use futures::FutureExt;
 
-use crate::input::read_text;
+use super::input::read_text;
 
 const RUNS: usize = 7;
 const QUESTION: &str = "Which city had the largest population in the census, and when was it founded?";

@@ -5,7 +5,7 @@ use std::path::Path;
 use footnote::evidence::inspect;
 use serde::Deserialize;
 
-use crate::input::{read_text, share};
+use super::input::{read_rows, share};
 
 #[derive(Deserialize)]
 pub struct Claim {
@@ -36,18 +36,7 @@ impl Claim {
 }
 
 pub fn read_claims(file: &Path) -> Result<Vec<Claim>, String> {
-    let text = read_text(file)?;
-    let read = |(number, line): (usize, &str)| {
-        serde_json::from_str(line).map_err(|error| {
-            format!(
-                "line {number} of {} should be a JSON object with claim, evidence and label: {error}",
-                file.display()
-            )
-        })
-    };
-    let claims: Vec<Claim> =
-        (1..).zip(text.lines()).filter(|line| !line.1.trim().is_empty()).map(read).collect::<Result<_, _>>()?;
-    if claims.is_empty() { Err(format!("{} has no claims", file.display())) } else { Ok(claims) }
+    read_rows(file, "claim, evidence and label")
 }
 
 pub fn run(file: &Path) -> Result<(), String> {

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use footnote::evidence::inspect;
 
-use crate::{claims::read_claims, input::share};
+use super::{claims::read_claims, input::share};
 
 const MONTHS: &str = "January February March April May June July August September October November December";
 const NUMBER_WORDS: &str = "two three four five six seven eight nine ten eleven twelve";

@@ -10,7 +10,7 @@ use footnote::evidence::{DocumentBuilder, Origin, Passage, Shelf, Want, one_line
 use futures::FutureExt;
 use serde::Deserialize;
 
-use crate::input::{read_text, share};
+use super::input::{read_text, share};
 
 const BUDGET: usize = 1_500;
 

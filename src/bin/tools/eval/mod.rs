@@ -1,12 +1,23 @@
 //! The command line.
 
+mod alterations;
+mod answers;
+mod briefs;
+mod claims;
+mod everyday;
+mod input;
+mod judge;
+mod provider;
+mod retrieval;
+mod runner;
+mod scaling;
+mod texts;
+
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
 use footnote::native::block_on;
-
-use crate::{alterations, answers, claims, judge, retrieval, scaling};
 
 #[derive(Parser)]
 #[command(about = "Runs Footnote's own code on files.")]
@@ -18,6 +29,12 @@ enum Command {
 
 #[derive(Subcommand)]
 enum Eval {
+    /// How many of the facts that an editor would expect are in a model's reports.
+    Briefs(runner::Arguments),
+    /// How many true sentences of a pasted text pass, and how many false ones are called contradicted.
+    Texts(runner::Arguments),
+    /// How often the first sentence shown answers an everyday question, with no model.
+    Everyday(runner::Arguments),
     /// How often the answer lies in the passages that the ranker chooses.
     Retrieval {
         /// Questions and articles, in SQuAD's format.
@@ -55,6 +72,9 @@ enum Eval {
 
 pub fn run() -> Result<(), String> {
     match Command::parse() {
+        Command::Eval(Eval::Briefs(arguments)) => block_on(briefs::run(arguments)),
+        Command::Eval(Eval::Texts(arguments)) => block_on(texts::run(arguments)),
+        Command::Eval(Eval::Everyday(arguments)) => block_on(everyday::run(arguments)),
         Command::Eval(Eval::Retrieval { file, pool }) => retrieval::run(&file, pool),
         Command::Eval(Eval::Claims { file, endpoint: Some(endpoint), model: Some(model), limit }) => {
             block_on(judge::run(&file, &endpoint, &model, limit))

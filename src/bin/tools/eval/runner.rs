@@ -1,0 +1,141 @@
+//! Takes requests through the real graph, hands-off and side by side, and saves each report to be read.
+
+use std::{fs, path::PathBuf, rc::Rc};
+
+use footnote::{
+    agents::{Answer, Depth, Gate, Gates, Job, Ledger, Models, Options, Pause, Research, Services, Team, Update},
+    evidence::SourceKind,
+    graph::{Rest, Run, Standing},
+    model::ModelFault,
+    native,
+    ports::Ports,
+    report::{Report, export::markdown, file_name},
+    sources::{PageCache, Source, Wiki},
+};
+use futures::{StreamExt, TryStreamExt, stream};
+
+use super::provider::connect;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The questions. tests/questions has a file for each evaluation.
+    pub file: PathBuf,
+    /// An OpenAI-compatible endpoint. Its key, if it needs one, goes in FOOTNOTE_KEY.
+    #[arg(long, requires = "model")]
+    endpoint: Option<String>,
+    #[arg(long, requires = "endpoint")]
+    model: Option<String>,
+    /// Any MediaWiki. Wikipedia if left out.
+    #[arg(long, default_value = "")]
+    wiki: String,
+    /// Stop after this many rows.
+    #[arg(long)]
+    limit: Option<usize>,
+    /// How many rows run side by side. Use 1 for a model on your own machine.
+    #[arg(long, default_value = "8")]
+    jobs: usize,
+    /// Where each report and its run's log are saved. By default, evaluations/KIND.
+    #[arg(long)]
+    out: Option<PathBuf>,
+}
+
+pub fn depth(name: &str) -> Result<Depth, String> {
+    let unknown = |_| format!("{name} is not a depth: they are Quick, Standard and Deep");
+    serde_json::from_value(name.trim().to_lowercase().into()).map_err(unknown)
+}
+
+pub struct Request {
+    pub name: String,
+    pub job: Job,
+    pub text: String,
+    pub depth: Depth,
+}
+
+pub struct Finished {
+    pub name: String,
+    /// `None` if the run found nothing to write from.
+    pub report: Option<Report>,
+    pub ledger: Ledger,
+}
+
+pub struct Runner<'a> {
+    arguments: &'a Arguments,
+    folder: PathBuf,
+    ports: Ports,
+    /// Shared by all rows, so that they keep to the wiki's rate limit together.
+    wiki: Rc<dyn Source>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn with_model(kind: &str, arguments: &'a Arguments) -> Result<Self, String> {
+        match arguments.model {
+            Some(_) => Self::new(kind, arguments),
+            None => Err(format!("eval {kind} needs a model: give --endpoint and --model")),
+        }
+    }
+
+    pub fn new(kind: &str, arguments: &'a Arguments) -> Result<Self, String> {
+        let ports = native::ports();
+        let wiki = Rc::new(Wiki::new(ports.clone(), PageCache::new(ports.clone()), &arguments.wiki)?);
+        let folder = arguments.out.clone().unwrap_or_else(|| PathBuf::from("evaluations").join(kind));
+        fs::create_dir_all(&folder).map_err(|error| format!("cannot make {}: {error}", folder.display()))?;
+        Ok(Self { arguments, folder, ports, wiki })
+    }
+
+    /// In the order of the requests.
+    pub async fn run_all(&self, requests: impl Iterator<Item = Request>) -> Result<Vec<Finished>, String> {
+        let requests = (1..).zip(requests).take(self.arguments.limit.unwrap_or(usize::MAX));
+        let runs = stream::iter(requests).map(|(number, request)| self.run(number, request));
+        let finished = runs.buffered(self.arguments.jobs.max(1)).try_collect().await?;
+        println!("The reports are in {}", self.folder.display());
+        Ok(finished)
+    }
+
+    async fn run(&self, number: usize, Request { name, job, text, depth }: Request) -> Result<Finished, String> {
+        let mut services = Services { client: None, sources: [(SourceKind::Wiki, self.wiki.clone())].into() };
+        let mut options = Options { depth, gates: Gates::HANDS_OFF, ..Options::default() };
+        if let (Some(endpoint), Some(model)) = (&self.arguments.endpoint, &self.arguments.model) {
+            let (client, main) = connect(&self.ports, endpoint, model).await?;
+            services.client = Some(client);
+            options.models = Some(Models { main, ..Models::default() });
+        }
+        let run = Run::<Research>::create(&self.ports, &number.to_string());
+        run.input(Update::Configured(Box::new(options)));
+        run.input(Update::Started(job, text));
+        let outcome = drive_to_the_end(&run, Rc::new(Team::new(self.ports.clone(), services))).await;
+
+        let state = run.state();
+        let report = state.report_version().and_then(|version| state.report(version));
+        self.save(&name, "jsonl", &run.lines().join("\n"))?;
+        self.save(&name, "md", &report.as_ref().map_or_else(|| "No answer.\n".to_owned(), markdown))?;
+        outcome.map_err(|error| format!("{name}: {error}"))?;
+        Ok(Finished { name, report, ledger: state.ledger })
+    }
+
+    fn save(&self, name: &str, extension: &str, text: &str) -> Result<(), String> {
+        let path = self.folder.join(file_name(name, extension));
+        fs::write(&path, text).map_err(|error| format!("cannot write {}: {error}", path.display()))
+    }
+}
+
+async fn drive_to_the_end(run: &Rc<Run<Research>>, team: Rc<Team>) -> Result<(), String> {
+    loop {
+        run.drive(team.clone()).await;
+        let (standing, gate) = (run.log().standing(), run.log().open_gates().pop());
+        match (standing, gate) {
+            // Code runs only when a person has approved it.
+            (Standing::Waiting, Some((opening, Gate::Code))) => {
+                run.answer(&opening, Answer::Skip);
+            }
+            (Standing::Resting(Rest::Paused(Pause::Cap)), _) => {
+                run.input(Update::WrapUp);
+                run.resume();
+            }
+            (Standing::Resting(Rest::Paused(Pause::Model(error))), _) if error.kind != ModelFault::Empty => {
+                return Err(error.message);
+            }
+            (Standing::Resting(Rest::Paused(Pause::Source(error))), _) => return Err(error.message),
+            _ => return Ok(()),
+        }
+    }
+}
