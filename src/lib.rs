@@ -8,7 +8,9 @@ pub mod native;
 
 pub mod desk;
 
-pub mod agents;
+pub mod research;
+
+pub mod verify;
 
 pub mod report;
 

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Desk, OpenRun, Status};
 use crate::{
-    agents::{Job, Research, State},
     evidence::best_matches,
     graph::{Journal, Log, Saving},
     ports::{Millis, StoreError, Write},
+    research::{Job, Research, State},
 };
 
 pub(super) const ACTIVE: &str = "active/";
@@ -57,8 +57,8 @@ impl Summary {
     pub(super) fn of(id: &str, log: &Log<Research>, state: &State, status: &Status) -> Self {
         Self {
             id: id.to_owned(),
-            title: state.question.chars().take(TITLE_CHARS * 2).collect(),
-            job: state.job,
+            title: state.request.question.chars().take(TITLE_CHARS * 2).collect(),
+            job: state.request.job,
             phase: match status {
                 Status::Working | Status::Elsewhere => Phase::Working,
                 Status::Waiting => Phase::Waiting,
@@ -70,7 +70,7 @@ impl Summary {
             started: log.entries().first().map_or(0, |entry| entry.0),
 
             pinned: false,
-            private: state.holds_private_text(),
+            private: state.evidence.holds_private_text(),
         }
     }
 
@@ -95,10 +95,10 @@ impl OpenRun {
 }
 
 fn searchable_text(state: &State) -> String {
-    let report = state.report_draft().map(|draft| draft.markdown());
-    let notes = state.notes.iter().map(|note| note.text.as_str());
-    let titles = state.origins.values().map(|origin| origin.title.as_str());
-    let texts = [state.question.as_str()].into_iter().chain(report.as_deref()).chain(notes).chain(titles);
+    let report = state.drafts.report_draft().map(|draft| draft.markdown());
+    let notes = state.evidence.notes.iter().map(|note| note.text.as_str());
+    let titles = state.evidence.origins.values().map(|origin| origin.title.as_str());
+    let texts = [state.request.question.as_str()].into_iter().chain(report.as_deref()).chain(notes).chain(titles);
     texts.collect::<Vec<_>>().join("\n").to_lowercase()
 }
 
@@ -206,7 +206,7 @@ impl Desk {
 
     /// An empty title goes back to the question.
     pub async fn rename(&self, id: &str, title: &str) -> Result<(), String> {
-        crate::agents::limits::within("The name", title, TITLE_CHARS)?;
+        crate::research::limits::within("The name", title, TITLE_CHARS)?;
         self.mark(TITLE, id, Some(title.trim().to_owned()).filter(|title| !title.is_empty())).await.map_err(not_saved)
     }
 

@@ -13,9 +13,9 @@ use futures::{
 
 use super::{Desk, Status, runs::lock_name};
 use crate::{
-    agents::{Answer, Gate, Options, Rating, Research, State, Team, Update, limits},
     graph::{Event, Log, Path, Run, Saving},
     ports::{Lock, Millis, Ports, StoreError},
+    research::{Answer, Gate, Options, Rating, RequestUpdate, Research, SpendingUpdate, State, Team, Update, limits},
 };
 
 /// A run left for longer waits for Resume rather than spending by itself.
@@ -76,7 +76,7 @@ impl OpenRun {
 
     /// The state as top-level step `step` found it.
     pub fn state_before(&self, step: usize) -> State {
-        self.log().fold(&|path| path.step() < step)
+        self.log().state_before(step)
     }
 
     /// Never hold it across an await.
@@ -139,7 +139,7 @@ impl OpenRun {
 
     /// At the cap: writes from what there is.
     pub async fn wrap_up(&self) -> Result<(), String> {
-        self.resume_with(false, Some(Update::WrapUp)).await
+        self.resume_with(false, Some(SpendingUpdate::WrapUp.into())).await
     }
 
     async fn resume_with(&self, force: bool, input: Option<Update>) -> Result<(), String> {
@@ -154,7 +154,7 @@ impl OpenRun {
     /// Changes the model, the caps or the rest for all that is still to do. A paused run stays paused.
     pub async fn configure(&self, options: Options) -> Result<(), String> {
         self.write(false, &|run| {
-            run.input(Update::Configured(Box::new(options.clone())));
+            run.input(RequestUpdate::Configured(Box::new(options.clone())));
             // The client in use belongs to the old endpoint.
             run.cancel();
             self.0.again.set(self.is_driving());
@@ -166,15 +166,15 @@ impl OpenRun {
     /// A note that the supervisor reads at its next decision.
     pub async fn guide(&self, text: &str) -> Result<(), String> {
         limits::required("The note", text, limits::FEEDBACK)?;
-        self.input(Update::Guided(text.trim().to_owned())).await
+        self.input(RequestUpdate::Guided(text.trim().to_owned())).await
     }
 
     pub async fn rate(&self, rating: Rating) -> Result<(), String> {
         limits::within("The correction", &rating.corrections, limits::FEEDBACK)?;
-        self.input(Update::Rated(Rating { stars: rating.stars.map(|stars| stars.clamp(1, 5)), ..rating })).await
+        self.input(RequestUpdate::Rated(Rating { stars: rating.stars.map(|stars| stars.clamp(1, 5)), ..rating })).await
     }
 
-    async fn input(&self, update: Update) -> Result<(), String> {
+    async fn input(&self, update: RequestUpdate) -> Result<(), String> {
         self.write(false, &|run| {
             run.input(update.clone());
             Ok(Then::Rest)
@@ -185,7 +185,7 @@ impl OpenRun {
     /// A new run that shares every step before `step`, and does that step afresh with these options.
     pub async fn fork(&self, step: usize, options: Options) -> OpenRun {
         let fork = self.0.run.fork(self.ports(), &self.0.desk.new_id(), step);
-        fork.input(Update::Configured(Box::new(options)));
+        fork.input(RequestUpdate::Configured(Box::new(options)));
         self.0.desk.launch(fork).await
     }
 
@@ -302,7 +302,7 @@ impl OpenRun {
             again.set(false);
             let mut role = Role::Idle;
             if matches!(Status::of(&self.log()), Status::Working | Status::Waiting) {
-                match (desk.0.host.connect)(&self.state().options) {
+                match (desk.0.host.connect)(&self.state().request.options) {
                     Ok(services) => {
                         join(run.drive(Rc::new(Team::new(self.ports().clone(), services))), self.settle()).await;
                     }

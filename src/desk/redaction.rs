@@ -6,11 +6,14 @@ use serde_json::Value;
 
 use super::{Desk, OpenRun, Status};
 use crate::{
-    agents::{Inheritance, Note, NoteAuthor, Research, Update},
     evidence::{Passage, Quote},
     graph::{Entry, Journal, LoadError, Record},
     ports::Execution,
     report::escape,
+    research::{
+        CalculationsUpdate, EvidenceUpdate, Inheritance, Note, NoteAuthor, RequestUpdate, Research, SpendingUpdate,
+        Update,
+    },
 };
 
 const REMOVED: &str = "(Removed with its document.)";
@@ -32,7 +35,7 @@ impl Desk {
         let mut changed = 0;
         for id in ids {
             match self.load(&id).await {
-                Ok(run) if run.state().origins.contains_key(source) => {
+                Ok(run) if run.state().evidence.origins.contains_key(source) => {
                     self.redact(&run, source).await?;
                     changed += 1;
                 }
@@ -68,11 +71,13 @@ impl Desk {
 
 fn passages(entry: &Entry<Research>, source: &str) -> Vec<String> {
     let quotes: Vec<Quote> = match &entry.2 {
-        Record::Update(Update::Gathered(_, found)) => found.passages.iter().flat_map(Passage::quotes).collect(),
+        Record::Update(Update::Evidence(EvidenceUpdate::Gathered(_, found))) => {
+            found.passages.iter().flat_map(Passage::quotes).collect()
+        }
         Record::Update(
-            Update::Noted(_, notes, _)
-            | Update::Refreshed(_, _, notes, _)
-            | Update::Inherited(Inheritance { notes, .. }),
+            Update::Evidence(EvidenceUpdate::Noted(_, notes, _))
+            | Update::Evidence(EvidenceUpdate::Refreshed(_, _, notes, _))
+            | Update::Evidence(EvidenceUpdate::Inherited(Inheritance { notes, .. })),
         ) => notes.iter().flat_map(|note| note.quotes.clone()).collect(),
         _ => Vec::new(),
     };
@@ -137,19 +142,32 @@ fn scrub(line: &str, source: &str, wording: &Wording) -> Option<String> {
         }
     };
     match &mut entry.2 {
-        Record::Update(Update::Gathered(_, found)) => found.passages.retain(|passage| passage.source != source),
+        Record::Update(Update::Evidence(EvidenceUpdate::Gathered(_, found))) => {
+            std::rc::Rc::make_mut(&mut found.passages).retain(|passage| passage.source != source)
+        }
         Record::Update(
-            Update::Noted(_, notes, _)
-            | Update::Refreshed(_, _, notes, _)
-            | Update::Inherited(Inheritance { notes, .. }),
+            Update::Evidence(EvidenceUpdate::Noted(_, notes, _))
+            | Update::Evidence(EvidenceUpdate::Refreshed(_, _, notes, _))
+            | Update::Evidence(EvidenceUpdate::Inherited(Inheritance { notes, .. })),
         ) => clean(notes),
-        Record::Update(Update::Executed(Execution::Printed(text) | Execution::Failed(text), result)) => {
+        Record::Update(Update::Calculations(CalculationsUpdate::Executed(
+            Execution::Printed(text) | Execution::Failed(text),
+            result,
+        ))) => {
             wording.remove(text);
             result.iter_mut().for_each(|(note, _)| clean(std::slice::from_mut(note)));
         }
-        Record::Update(Update::Surrounded(found)) => found.retain(|(from, ..)| from != source),
-        Record::Update(Update::Traced(trace)) => (trace.prompt, trace.reply) = (REMOVED.to_owned(), REMOVED.to_owned()),
-        Record::Update(Update::Started(..) | Update::Configured(_) | Update::Reworded(_)) => {}
+        Record::Update(Update::Evidence(EvidenceUpdate::Surrounded(found))) => {
+            found.retain(|(from, ..)| from != source)
+        }
+        Record::Update(Update::Spending(SpendingUpdate::Traced(trace))) => {
+            (trace.prompt, trace.reply) = (REMOVED.to_owned(), REMOVED.to_owned())
+        }
+        Record::Update(
+            Update::Request(RequestUpdate::Started(..))
+            | Update::Request(RequestUpdate::Configured(_))
+            | Update::Request(RequestUpdate::Reworded(_)),
+        ) => {}
         _ => {
             let mut json: Value = serde_json::from_str(line).ok()?;
             wording.remove_within(json.get_mut(2)?);

@@ -14,10 +14,10 @@ use futures::{
 
 use super::{OpenRun, Status, history::ACTIVE, open_run::Inner};
 use crate::{
-    agents::{Job, Options, Research, Services, Update, limits},
     evidence::Quote,
     graph::{Journal, LoadError, Run},
     ports::{Pending, Ports, StoreError, Write},
+    research::{EvidenceUpdate, Job, Options, RequestUpdate, Research, Services, Update, limits},
 };
 
 /// Runs that keep a copy in localStorage. A browser loads all of it at start-up, so it is kept small.
@@ -72,18 +72,21 @@ impl Desk {
             return Err("No source is ticked. Choose at least one to read from.".to_owned());
         }
         (self.0.host.connect)(&options)?;
-        let mut inputs = vec![Update::Configured(Box::new(options)), Update::Started(job, question.trim().to_owned())];
+        let mut inputs: Vec<Update> = vec![
+            RequestUpdate::Configured(Box::new(options)).into(),
+            RequestUpdate::Started(job, question.trim().to_owned()).into(),
+        ];
         if let Some(id) = from {
             let earlier = self.load(&id).await.map_err(|error| error.to_string())?.state();
             let inheritance = earlier.inheritance(&id);
             // Only what surrounds the notes that are handed on: the rest may be from a private document.
             let quotes = inheritance.notes.iter().flat_map(|note| &note.quotes);
             let around = |quote: &Quote| {
-                let text = earlier.surroundings.get(&(quote.source.clone(), quote.number))?;
+                let text = earlier.evidence.surroundings.get(&(quote.source.clone(), quote.number))?;
                 Some((quote.source.clone(), quote.number, text.clone()))
             };
-            let surrounded = Update::Surrounded(quotes.filter_map(around).collect());
-            inputs.splice(1..1, [Update::Inherited(inheritance), surrounded]);
+            let surrounded = EvidenceUpdate::Surrounded(quotes.filter_map(around).collect());
+            inputs.splice(1..1, [EvidenceUpdate::Inherited(inheritance).into(), surrounded.into()]);
         }
         let run = Run::create(&self.0.ports, &self.new_id());
         inputs.into_iter().for_each(|input| run.input(input));
@@ -110,7 +113,7 @@ impl Desk {
             None if is_id(id) => {
                 let run = Run::<Research>::load(&self.0.ports, id).await?;
                 // Storage filled up between the log's first line and its question.
-                if run.state().question.is_empty() {
+                if run.state().request.question.is_empty() {
                     return Err(LoadError::Damaged(run.log().entries().len() + 1));
                 }
                 Ok(self.adopt(run))

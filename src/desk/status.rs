@@ -1,8 +1,8 @@
 //! Where a run stands, as this tab sees it.
 
 use crate::{
-    agents::{Gate, Pause, Research},
     graph::{Log, Rest, Standing},
+    research::{Gate, Pause, Research},
 };
 
 #[derive(Clone, Debug, PartialEq)]

@@ -7,10 +7,10 @@ mod tests;
 use std::{collections::BTreeMap, rc::Rc};
 
 use crate::{
-    agents::{CallTrace, Gate, Node, Research, Signed, Update},
     graph::{Entry, Log, Path, Record},
     model::ModelError,
     ports::Millis,
+    research::{CallTrace, Gate, Node, RequestUpdate, Research, Signed, SpendingUpdate, Update},
 };
 
 pub struct Trace {
@@ -53,7 +53,7 @@ pub struct Totals {
 impl Span {
     pub fn call(&self) -> Option<&CallTrace> {
         match &self.entry.2 {
-            Record::Update(Update::Traced(call)) => Some(call),
+            Record::Update(Update::Spending(SpendingUpdate::Traced(call))) => Some(call),
             _ => None,
         }
     }
@@ -111,10 +111,10 @@ impl Trace {
             }
             let (agent, began) = match record {
                 Record::Began(node) => (*node, *at),
-                Record::Update(Update::Traced(call)) => {
+                Record::Update(Update::Spending(SpendingUpdate::Traced(call))) => {
                     (call.agent, call.attempts.first().map_or(*at, |first| first.sent.min(*at)))
                 }
-                Record::Update(Update::Configured(options)) => {
+                Record::Update(Update::Request(RequestUpdate::Configured(options))) => {
                     endpoint = options.endpoint.as_str().into();
                     continue;
                 }

@@ -9,9 +9,9 @@ use super::{
     runs::{is_id, lock_name},
 };
 use crate::{
-    agents::{Pause, Research, fingerprint},
     graph::{Entry, FORMAT, Journal, Record, Rest, Run},
     ports::{StoreError, Write},
+    research::{Pause, Research, fingerprint},
 };
 
 pub const MAX_IMPORT_BYTES: usize = 500_000_000;
@@ -60,7 +60,7 @@ pub struct Imported {
 
 impl Desk {
     pub async fn export(&self, id: &str) -> Result<Export, String> {
-        let private = self.load(id).await.map_or(true, |run| run.state().holds_private_text());
+        let private = self.load(id).await.map_or(true, |run| run.state().evidence.holds_private_text());
         Ok(encode(File { runs: vec![self.exported(id).await?], ..File::default() }, private))
     }
 
@@ -174,8 +174,8 @@ impl Desk {
                 lines.extend(serde_json::to_string(&pause));
                 log.push(pause);
             }
-            let (state, status) = (log.fold(&|_| true), Status::of(&log));
-            if !state.question.is_empty() {
+            let (state, status) = (log.state(), Status::of(&log));
+            if !state.request.question.is_empty() {
                 records = index_of(Summary::of(&id, &log, &state, &status), &state, &status);
             }
         }

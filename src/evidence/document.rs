@@ -17,6 +17,37 @@ pub enum SourceKind {
     Person,
 }
 
+impl SourceKind {
+    /// The name that a planner knows it by, and what it holds. `None` for a kind that cannot be searched.
+    pub fn described(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::Wiki => Some(("wiki", "an encyclopedia")),
+            Self::Samples => Some(("samples", "a few short articles")),
+            Self::Documents => Some(("documents", "the person's own files")),
+            Self::Web => Some(("web", "recent and niche pages")),
+            Self::Papers => Some(("papers", "abstracts of scholarly work")),
+            Self::Calculation | Self::Person => None,
+        }
+    }
+
+    /// Whether a search of it leaves this machine.
+    pub fn is_outside(self) -> bool {
+        match self {
+            Self::Wiki | Self::Web | Self::Papers => true,
+            Self::Samples | Self::Documents | Self::Calculation | Self::Person => false,
+        }
+    }
+
+    /// How many of a search's hits are read: few where each is a long article, more where each is an excerpt.
+    pub fn hits_to_read(self) -> usize {
+        match self {
+            Self::Wiki | Self::Samples => 2,
+            Self::Documents | Self::Web | Self::Papers => 5,
+            Self::Calculation | Self::Person => 0,
+        }
+    }
+}
+
 /// Where a text came from, with all that a citation needs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

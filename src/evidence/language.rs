@@ -85,7 +85,7 @@ pub fn guess_language(text: &str) -> &'static str {
     known_language(text).unwrap_or("en")
 }
 
-pub(super) fn known_language(text: &str) -> Option<&'static str> {
+pub fn known_language(text: &str) -> Option<&'static str> {
     let text = head(text, SAMPLE_CHARS);
     let count = |test: &dyn Fn(char) -> bool| text.chars().filter(|letter| test(*letter)).count();
     let between = |first: char, last: char| count(&|letter| (first..=last).contains(&letter));

@@ -1,40 +1,40 @@
 //! Classes of characters, and their plain forms.
 
 /// Whether `word` is one of the space-separated words of `list`.
-pub(super) fn listed(list: &str, word: &str) -> bool {
+pub fn listed(list: &str, word: &str) -> bool {
     // Most words are not listed, and searching the whole list shows that far sooner.
     list.contains(word) && list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
-pub(super) fn is_han(letter: char) -> bool {
+pub fn is_han(letter: char) -> bool {
     matches!(letter, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{323AF}' | '々')
 }
 
-pub(super) fn is_kana(letter: char) -> bool {
+pub fn is_kana(letter: char) -> bool {
     matches!(letter, '\u{3041}'..='\u{30FA}' | 'ー')
 }
 
-pub(super) fn is_hangul(letter: char) -> bool {
+pub fn is_hangul(letter: char) -> bool {
     matches!(letter, '\u{AC00}'..='\u{D7A3}')
 }
 
-pub(super) fn is_thai(letter: char) -> bool {
+pub fn is_thai(letter: char) -> bool {
     matches!(letter, '\u{E01}'..='\u{E5B}')
 }
 
 /// Scripts in which spaces do not mark off words. Korean joins particles to its words, so it counts too.
-pub(super) fn is_unspaced(letter: char) -> bool {
+pub fn is_unspaced(letter: char) -> bool {
     let southeast_asian = matches!(letter, '\u{E01}'..='\u{EFF}' | '\u{1000}'..='\u{109F}' | '\u{1780}'..='\u{17D3}');
     is_han(letter) || is_kana(letter) || is_hangul(letter) || southeast_asian
 }
 
 /// A letter or a digit, counting the joining marks of Indic scripts.
-pub(super) fn is_in_word(letter: char) -> bool {
+pub fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || matches!(letter, '\u{900}'..='\u{963}' | '\u{981}'..='\u{DF3}') || is_unspaced(letter)
 }
 
 /// Characters that take no room: controls, soft hyphens, direction marks and the like.
-pub(super) fn is_invisible(letter: char) -> bool {
+pub fn is_invisible(letter: char) -> bool {
     (letter.is_control() && !letter.is_whitespace())
         || matches!(letter, '\u{AD}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}')
         || matches!(letter, '\u{2060}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
@@ -56,7 +56,7 @@ pub fn narrow(letter: char) -> char {
 }
 
 /// `text` in lower case, without accents or vowel points, and with ASCII digits.
-pub(super) fn fold(text: &str) -> String {
+pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
     for letter in text.chars() {
         if letter.is_ascii() {
@@ -106,7 +106,7 @@ fn unaccented(letter: char) -> char {
 }
 
 /// `text` with one space for each run of white space, none at its ends, and no invisible characters.
-pub(super) fn tidy(text: &str) -> String {
+pub fn tidy(text: &str) -> String {
     let mut tidied = String::with_capacity(text.len());
     let mut spaced = false;
     for letter in text.chars().filter(|letter| !is_invisible(*letter)) {
@@ -120,12 +120,12 @@ pub(super) fn tidy(text: &str) -> String {
 }
 
 /// The first `count` characters of `text`.
-pub(super) fn head(text: &str, count: usize) -> &str {
+pub fn head(text: &str, count: usize) -> &str {
     text.char_indices().nth(count).map_or(text, |(at, _)| text.split_at(at).0)
 }
 
 /// Whether folded `text` holds one of `phrases`, which are separated by `|`, as whole words.
-pub(super) fn has_phrase(text: &str, phrases: &str) -> bool {
+pub fn has_phrase(text: &str, phrases: &str) -> bool {
     let joins = |letter: char| is_in_word(letter) && !is_unspaced(letter);
     phrases.split('|').any(|phrase| {
         text.match_indices(phrase).any(|(at, _)| {

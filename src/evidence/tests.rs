@@ -6,22 +6,22 @@ use proptest::{
 
 use super::*;
 
-pub(super) fn seeded() -> Config {
+pub(crate) fn seeded() -> Config {
     Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-pub(super) fn no_pause() -> futures::future::LocalBoxFuture<'static, ()> {
+pub(crate) fn no_pause() -> futures::future::LocalBoxFuture<'static, ()> {
     async {}.boxed_local()
 }
 
 /// Texts made of `pieces`, which are separated by `|`, mixed with any characters at all.
-pub(super) fn texts_of(pieces: &'static str) -> impl Strategy<Value = String> {
+pub(crate) fn texts_of(pieces: &'static str) -> impl Strategy<Value = String> {
     let piece = prop::sample::select(pieces.split('|').map(str::to_owned).collect::<Vec<_>>());
     let piece = prop_oneof![9 => piece, 1 => any::<char>().prop_map(String::from)];
     prop::collection::vec(piece, 0..60).prop_map(|pieces| pieces.concat())
 }
 
-pub(super) fn texts(document: &Document) -> Vec<&str> {
+pub(crate) fn texts(document: &Document) -> Vec<&str> {
     document.sentences.iter().map(|sentence| sentence.text.as_str()).collect()
 }
 

@@ -1,11 +1,14 @@
 //! A run's entries, and all that can be read from them.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Flow, Path, Rest};
+use super::{
+    Flow, Path, Rest,
+    order::{Rank, ranks},
+};
 use crate::ports::Millis;
 
 #[derive(Serialize, Deserialize)]
@@ -42,11 +45,15 @@ pub enum Standing<F: Flow> {
 pub struct Log<F: Flow> {
     entries: Vec<Rc<Entry<F>>>,
     by_path: BTreeMap<Path, Rc<Entry<F>>>,
+    /// In the order of folding.
+    updates: BTreeMap<Vec<Rank<F::Key>>, Rc<Entry<F>>>,
+    /// A step, and the state before it. Steps that have ended never change, so each is folded once.
+    settled: RefCell<(usize, F::State)>,
 }
 
 impl<F: Flow> Default for Log<F> {
     fn default() -> Self {
-        Self { entries: Vec::new(), by_path: BTreeMap::new() }
+        Self { entries: Vec::new(), by_path: BTreeMap::new(), updates: BTreeMap::new(), settled: RefCell::default() }
     }
 }
 
@@ -55,6 +62,12 @@ impl<F: Flow> Log<F> {
         let entry = Rc::new(entry);
         if !matches!(entry.2, Record::Elsewhere) {
             self.by_path.entry(entry.1.clone()).or_insert_with(|| entry.clone());
+        }
+        if matches!(entry.2, Record::Update(_)) {
+            self.updates.entry(ranks(&entry.1)).or_insert_with(|| entry.clone());
+            if entry.1.step() < self.settled.get_mut().0 {
+                self.settled.take();
+            }
         }
         self.entries.push(entry);
     }
@@ -78,17 +91,39 @@ impl<F: Flow> Log<F> {
         Path::default().join(self.step()).appended(self.entries.len())
     }
 
-    /// Folds the wanted updates in path order, so the order of arrival changes nothing.
-    pub fn fold(&self, wanted: &dyn Fn(&Path) -> bool) -> F::State {
+    /// The fold of all updates, in the order of their paths, so that the order of arrival changes nothing.
+    pub fn state(&self) -> F::State {
+        self.state_without(None)
+    }
+
+    /// The state without the updates under `left_out`, a path within the latest step.
+    pub(super) fn state_without(&self, left_out: Option<&Path>) -> F::State {
+        let step = self.step();
+        let (folded_to, settled) = &mut *self.settled.borrow_mut();
+        self.fold(settled, *folded_to..step, None);
+        *folded_to = step;
+        let mut state = settled.clone();
+        self.fold(&mut state, step..step.saturating_add(1), left_out);
+        state
+    }
+
+    /// The state as top-level step `step` found it.
+    pub fn state_before(&self, step: usize) -> F::State {
         let mut state = F::State::default();
-        for (path, entry) in &self.by_path {
+        self.fold(&mut state, 0..step, None);
+        state
+    }
+
+    fn fold(&self, state: &mut F::State, steps: std::ops::Range<usize>, left_out: Option<&Path>) {
+        for (_, entry) in
+            self.updates.range(vec![Rank::Item(steps.start)]..vec![Rank::Item(steps.end.max(steps.start))])
+        {
             if let Record::Update(update) = &entry.2
-                && wanted(path)
+                && !left_out.is_some_and(|path| entry.1.is_within(path))
             {
-                F::reduce(&mut state, update);
+                F::reduce(state, update);
             }
         }
-        state
     }
 
     /// Nodes that have begun and not ended, in path order.

@@ -5,6 +5,7 @@
 
 mod journal;
 mod log;
+mod order;
 mod path;
 mod run;
 mod task;
@@ -13,6 +14,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use journal::{FORMAT, Journal, LoadError, Saving};
 pub use log::{Entry, Log, Record, Standing};
+pub use order::{ByContent, FlowKey, Key};
 pub use path::Path;
 pub use run::{Event, Run};
 pub use task::{Task, fan_out};
@@ -27,6 +29,7 @@ pub trait Flow: Sized + 'static {
     type State: Default + Clone;
     type Update: Stored;
     type Node: Stored + Copy + Eq;
+    type Key: FlowKey;
     /// What a gate asks.
     type Gate: Stored;
     type Answer: Stored;
@@ -43,9 +46,12 @@ pub trait Flow: Sized + 'static {
 
     fn reduce(state: &mut Self::State, update: &Self::Update);
 
-    /// False spares folding the log again.
-    fn changes_state(_: &Self::Update) -> bool {
-        true
+    /// Whether `node` owns the part of the state that `update` changes. A node that emits any other is stopped.
+    fn may_emit(node: Self::Node, update: &Self::Update) -> bool;
+
+    /// True for an update whose effect is the same wherever it falls, so that it is applied as it arrives.
+    fn is_order_free(_: &Self::Update) -> bool {
+        false
     }
 
     /// Whether a preview goes into the log when the run stops.
@@ -83,7 +89,7 @@ pub enum Rest<P> {
     Stopped,
     Paused(P),
     StepLimit,
-    /// A node chose a route that is not among the edges.
+    /// A node chose a route that is not among the edges, or emitted an update that is not its own.
     NoSuchRoute,
 }
 

@@ -9,14 +9,20 @@ use serde::{Deserialize, Serialize};
 #[serde(from = "String", into = "String")]
 pub struct Path(Vec<Segment>);
 
-/// Numbers sort as numbers, and before names.
+/// Its order only keeps a step's entries together. `order.rs` gives the order of updates.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-enum Segment {
+pub(super) enum Segment {
     Number(usize),
     Name(Box<str>),
 }
 
 impl Path {
+    pub(super) const APPENDED: &str = "~";
+
+    pub(super) fn segments(&self) -> &[Segment] {
+        &self.0
+    }
+
     pub fn join(&self, key: impl fmt::Display) -> Self {
         let mut joined = self.clone();
         joined.0.extend(Self::from(key.to_string()).0);
@@ -45,7 +51,7 @@ impl Path {
 
     /// A path after all of this one's keyed children, for entries that have only an order.
     pub(super) fn appended(&self, sequence: usize) -> Self {
-        self.join("~").join(sequence)
+        self.join(Self::APPENDED).join(sequence)
     }
 }
 

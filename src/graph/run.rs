@@ -140,7 +140,7 @@ impl<F: Flow> Run<F> {
     }
 
     pub(super) fn logged_state(&self) -> Rc<F::State> {
-        self.folded.borrow_mut().get_or_insert_with(|| Rc::new(self.log().fold(&|_| true))).clone()
+        self.folded.borrow_mut().get_or_insert_with(|| Rc::new(self.log().state())).clone()
     }
 
     pub fn events(&self) -> UnboundedReceiver<Event> {
@@ -163,8 +163,8 @@ impl<F: Flow> Run<F> {
     }
 
     /// Adds an update from outside the graph. Nodes see it from the next step on.
-    pub fn input(&self, update: F::Update) {
-        self.append_to_step(Record::Update(update));
+    pub fn input(&self, update: impl Into<F::Update>) {
+        self.append_to_step(Record::Update(update.into()));
     }
 
     /// Answers one opening of one gate. False if that opening is not waiting.
@@ -308,8 +308,12 @@ impl<F: Flow> Run<F> {
     fn store(&self, entry: Entry<F>) {
         let is_bulky = matches!(&entry.2, Record::Update(update) if F::is_bulky(update));
         self.journal.append(encode(&entry), is_bulky.then(|| stub(&entry)));
-        if matches!(&entry.2, Record::Update(update) if F::changes_state(update)) {
-            self.folded.take();
+        if let Record::Update(update) = &entry.2 {
+            let mut folded = self.folded.borrow_mut();
+            match folded.as_mut().filter(|_| F::is_order_free(update)) {
+                Some(state) => F::reduce(Rc::make_mut(state), update),
+                None => *folded = None,
+            }
         }
         self.log.borrow_mut().push(entry);
         self.notify(Event::Appended);

@@ -1,10 +1,10 @@
 //! What a node can do: read state, emit updates, make calls once, open gates and branch.
 
-use std::{fmt::Display, rc::Rc};
+use std::{cell::Cell, rc::Rc};
 
 use futures::{Stream, StreamExt};
 
-use super::{Flow, Halt, Path, Record, Rest, Run, Stored};
+use super::{Flow, Halt, Key, Path, Record, Rest, Run, Stored};
 
 pub struct Task<F: Flow> {
     run: Rc<Run<F>>,
@@ -13,6 +13,9 @@ pub struct Task<F: Flow> {
     state: Rc<F::State>,
     /// Which item of a fan-out this task works on.
     branch: usize,
+    node: F::Node,
+    /// Set once the node has tried to emit an update that is not its own.
+    trespassed: Rc<Cell<bool>>,
 }
 
 impl<F: Flow> Clone for Task<F> {
@@ -23,13 +26,16 @@ impl<F: Flow> Clone for Task<F> {
             path: self.path.clone(),
             state: self.state.clone(),
             branch: self.branch,
+            node: self.node,
+            trespassed: self.trespassed.clone(),
         }
     }
 }
 
 impl<F: Flow> Task<F> {
     pub(super) fn root(run: Rc<Run<F>>, context: Rc<F::Context>) -> Self {
-        Self { run, context, path: Path::default(), state: Rc::default(), branch: 0 }
+        let (path, state, trespassed) = Default::default();
+        Self { run, context, path, state, branch: 0, node: F::START, trespassed }
     }
 
     pub fn context(&self) -> &F::Context {
@@ -56,8 +62,8 @@ impl<F: Flow> Task<F> {
         self.run.log().entries().iter().filter(|entry| matches!(entry.2, Record::Resumed)).count()
     }
 
-    pub fn child(&self, key: impl Display) -> Self {
-        Self { path: self.path.join(key), ..self.clone() }
+    pub fn child(&self, key: impl Key) -> Self {
+        Self { path: self.path.join(key.segment()), ..self.clone() }
     }
 
     pub fn branch(&self, index: usize) -> Self {
@@ -69,26 +75,45 @@ impl<F: Flow> Task<F> {
     }
 
     /// Logs an update once, however often the node is replayed.
-    pub fn emit(&self, key: impl Display, update: F::Update) {
-        self.run.record(self.path.join(key), Record::Update(update));
+    pub fn emit(&self, key: impl Key, update: impl Into<F::Update>) {
+        if let Some(update) = self.own(update.into()) {
+            self.run.record(self.path.join(key.segment()), Record::Update(update));
+        }
     }
 
-    pub fn emitted(&self, key: impl Display) -> Option<F::Update> {
-        match self.run.log().at(&self.path.join(key)) {
+    /// Emits updates that are folded in this order.
+    pub fn emit_all(&self, updates: impl IntoIterator<Item = F::Update>) {
+        for (index, update) in updates.into_iter().enumerate() {
+            self.emit(index, update);
+        }
+    }
+
+    fn own(&self, update: F::Update) -> Option<F::Update> {
+        let is_own = F::may_emit(self.node, &update);
+        self.trespassed.set(self.trespassed.get() || !is_own);
+        is_own.then_some(update)
+    }
+
+    pub fn emitted(&self, key: impl Key) -> Option<F::Update> {
+        match self.run.log().at(&self.path.join(key.segment())) {
             Some(Record::Update(update)) => Some(update.clone()),
             _ => None,
         }
     }
 
     /// Logs an update each time, in place of this task's preview.
-    pub fn append(&self, update: F::Update) {
+    pub fn append(&self, update: impl Into<F::Update>) {
         self.end_preview();
-        self.run.append(&self.path, Record::Update(update));
+        if let Some(update) = self.own(update.into()) {
+            self.run.append(&self.path, Record::Update(update));
+        }
     }
 
     /// Shows an update that is not logged unless the run stops. Each replaces the last.
-    pub fn preview(&self, update: F::Update) {
-        self.run.preview(&self.path, update);
+    pub fn preview(&self, update: impl Into<F::Update>) {
+        if let Some(update) = self.own(update.into()) {
+            self.run.preview(&self.path, update);
+        }
     }
 
     pub fn end_preview(&self) {
@@ -101,12 +126,8 @@ impl<F: Flow> Task<F> {
     }
 
     /// Does `work` unless its result is in the log. A failure is not logged, so it is tried again.
-    pub async fn call<T: Stored, E>(
-        &self,
-        key: impl Display,
-        work: impl Future<Output = Result<T, E>>,
-    ) -> Result<T, E> {
-        let path = self.path.join(key);
+    pub async fn call<T: Stored, E>(&self, key: impl Key, work: impl Future<Output = Result<T, E>>) -> Result<T, E> {
+        let path = self.path.join(key.segment());
         // Two tasks may want the same call at once, as when two paragraphs leave the same sentence to check.
         let _claim = self.run.claim(&path).await;
         if let Some(Record::Call(stored)) = self.run.log().at(&path)
@@ -147,9 +168,9 @@ impl<F: Flow> Task<F> {
             }
             self.run.clock.breathe().await;
             self.run.record(path.clone(), Record::Began(node));
-            let state = Rc::new(self.run.log().fold(&|entry| !entry.is_within(&path)));
-            next = F::run(node, Self { path: path.clone(), state, ..self.clone() }).await?;
-            if next.is_some_and(|to| !F::EDGES.contains(&(node, to))) {
+            let state = Rc::new(self.run.log().state_without(Some(&path)));
+            next = F::run(node, Self { path: path.clone(), state, node, ..self.clone() }).await?;
+            if self.trespassed.get() || next.is_some_and(|to| !F::EDGES.contains(&(node, to))) {
                 return Err(Halt::Rest(Rest::NoSuchRoute));
             }
             self.run.drop_previews(&path);

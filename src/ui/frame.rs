@@ -1,6 +1,6 @@
 //! The masthead, and the screen that the address names.
 
-use footnote::agents::Job;
+use footnote::research::Job;
 use gloo_events::EventListener;
 use leptos::{html, prelude::*};
 

@@ -1,8 +1,8 @@
 //! The fact checker, the critic and revisions.
 
 use footnote::{
-    agents::{Answer, Gate, Gates, Models, Options},
     report::{Check, Report, Verdict, claims},
+    research::{Answer, Gate, Gates, Models, Options},
 };
 use serde_json::json;
 
@@ -129,7 +129,7 @@ fn the_judge_reads_the_source_and_not_the_note_with_a_model_of_its_own() {
     let models = Some(Models { main: model("stand-in"), checker: Some(model("stand-in-large")), ..Models::default() });
     let run = tab.start(brief(ONE_FACT, Options { models, ..options() }));
     tab.finish(&run);
-    assert!(run.state().notes[0].text.starts_with("Reportedly"));
+    assert!(run.state().evidence.notes[0].text.starts_with("Reportedly"));
     for call in lab.calls("verdicts") {
         assert!(call.body["model"] == "stand-in-large" && call.body["temperature"] == 0.0);
         assert!(!call.prompt().split("Sentences:").next().unwrap().contains("Reportedly"));
@@ -146,11 +146,11 @@ fn only_changed_sentences_are_checked_again_and_versions_are_kept() {
     assert_eq!((gate(&run), lab.calls("verdicts").len()), (Gate::Draft, checked + 1));
     assert!(!lab.calls("verdicts")[checked].prompt().contains("(2) "));
 
-    let edited = run.state().report_draft().unwrap().markdown() + " The tides began in 1066 [1].";
+    let edited = run.state().drafts.report_draft().unwrap().markdown() + " The tides began in 1066 [1].";
     tab.answer(&run, Answer::Edit(edited.clone()));
-    assert_eq!((run.state().report_draft().unwrap().markdown(), report(&run).tally().need_a_look), (edited, 1));
+    assert_eq!((run.state().drafts.report_draft().unwrap().markdown(), report(&run).tally().need_a_look), (edited, 1));
     tab.finish(&run);
-    assert_eq!((run.state().drafts.len(), run.state().report(0).unwrap()), (3, first));
+    assert_eq!((run.state().drafts.versions.len(), run.state().report(0).unwrap()), (3, first));
 }
 
 #[test]
@@ -167,7 +167,10 @@ fn the_critic_sends_a_draft_back_at_most_twice_to_the_writer_or_to_research() {
     assert!(lab.calls("critique").is_empty());
     tab.answer(&run, Answer::Critique);
     assert_all_supported(&tab.finish(&run));
-    assert_eq!((lab.calls("critique").len(), run.state().drafts.len(), run.state().threads.len()), (2, 3, 4));
+    assert_eq!(
+        (lab.calls("critique").len(), run.state().drafts.versions.len(), run.state().planning.threads.len()),
+        (2, 3, 4)
+    );
 }
 
 #[test]
@@ -182,8 +185,8 @@ fn wrong_or_missing_pointers_are_mended_and_invented_notes_dropped() {
         (call.kind() == "notes").then(|| call.say(json!({ "notes": notes, "answer": "", "gap": null })))?
     });
     let state = lab.tab().ask(ONE_FACT).state();
-    assert_eq!(state.notes.len(), 2);
-    assert!(state.notes.iter().all(|note| note.quotes.iter().any(|quote| quote.text.contains("384,400"))));
+    assert_eq!(state.evidence.notes.len(), 2);
+    assert!(state.evidence.notes.iter().all(|note| note.quotes.iter().any(|quote| quote.text.contains("384,400"))));
 }
 
 #[test]
@@ -234,7 +237,7 @@ fn an_earlier_version_can_be_made_the_latest_with_no_call() {
     assert_ne!(report(&run), first);
     let calls = lab.calls("any").len();
     tab.answer(&run, Answer::Restore(0));
-    assert_eq!((report(&run), run.state().drafts.len(), lab.calls("any").len()), (first, 3, calls));
+    assert_eq!((report(&run), run.state().drafts.versions.len(), lab.calls("any").len()), (first, 3, calls));
     assert!(tab.try_answer(&run, Answer::Restore(9)).is_err());
 }
 

@@ -1,11 +1,11 @@
 //! What users of such tools meet: odd replies, limits, and searches that find nothing.
 
 use footnote::{
-    agents::{Again, Answer, Coverage, Gate, Gates, Models, NoteChanges, Options, Pause},
     desk::Status,
     evidence::SourceKind,
     model::ModelFault,
     report::claims,
+    research::{Again, Answer, Coverage, Gate, Gates, Models, NoteChanges, Options, Pause},
     sources::SourceFault,
 };
 use serde_json::json;
@@ -50,7 +50,7 @@ fn a_model_that_writes_no_json_still_gets_verbatim_notes() {
         matches!(call.kind(), "plan" | "notes").then(|| call.say("Sure! I would be happy to help."))?
     });
     let state = lab.tab().ask(ONE_FACT).state();
-    assert!(state.notes.iter().any(|note| note.text.contains("384,400")));
+    assert!(state.evidence.notes.iter().any(|note| note.text.contains("384,400")));
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn an_empty_report_pauses_the_run_with_its_notes() {
             model_fault(&status) == ModelFault::Empty && status.message().unwrap().contains("nothing"),
             "{status:?}"
         );
-        assert!(lab.calls("report").len() <= 3 && !run.state().notes.is_empty());
+        assert!(lab.calls("report").len() <= 3 && !run.state().evidence.notes.is_empty());
         lab.interfere(|_| None);
         assert_eq!(tab.resume(&run), Status::Finished);
     }
@@ -81,7 +81,7 @@ fn rate_limited_searches_wait_and_a_lasting_limit_is_named() {
             (call.url.contains("gsrsearch") && seen <= refused).then(|| HttpReply::new(429, "").retry_after("2"))
         });
         let state = lab.tab().ask(TIDES).state();
-        for (index, thread) in state.current_threads() {
+        for (index, thread) in state.planning.current_threads() {
             let failures: Vec<SourceFault> = thread.failures.iter().map(|failure| failure.kind).collect();
             let expected = if refused == 2 {
                 (Coverage::Answered, vec![])
@@ -202,8 +202,11 @@ fn with_nothing_found_there_is_no_report_and_the_person_is_asked_what_to_try() {
     });
     let tab = lab.tab();
     let run = tab.start(brief("History of the Zorblat Canal", Options { gates: Gates::HANDS_OFF, ..options() }));
-    assert_eq!((gate(&run), run.state().notes.len(), run.state().origins.len()), (Gate::Research, 0, 0));
-    assert!(run.state().threads[0].searched[0].contains("Zorblat"));
+    assert_eq!(
+        (gate(&run), run.state().evidence.notes.len(), run.state().evidence.origins.len()),
+        (Gate::Research, 0, 0)
+    );
+    assert!(run.state().planning.threads[0].searched[0].contains("Zorblat"));
     assert!(tab.try_answer(&run, Answer::Approve).unwrap_err().contains("no notes"));
     assert!(lab.calls("report").is_empty());
 
@@ -240,7 +243,7 @@ fn a_disambiguation_page_is_never_evidence() {
     let tab = Lab::new(1).tab();
     let run = tab.ask("How hot is Mercury?");
     assert!(titles(&tab.finish(&run)).contains(&"Mercury (planet)"));
-    assert!(run.state().origins.values().all(|origin| origin.title != "Mercury"));
+    assert!(run.state().evidence.origins.values().all(|origin| origin.title != "Mercury"));
 }
 
 #[test]
@@ -281,6 +284,9 @@ fn a_small_model_s_numbered_notes_and_sentence_long_searches_are_tidied() {
         _ => None,
     });
     let state = lab.tab().ask(TIDES).state();
-    assert_eq!(state.threads[0].searched, ["causes tides"]);
-    assert_eq!((&state.notes[0].text, state.notes[0].quotes.len()), (&state.notes[0].quotes[0].text, 1));
+    assert_eq!(state.planning.threads[0].searched, ["causes tides"]);
+    assert_eq!(
+        (&state.evidence.notes[0].text, state.evidence.notes[0].quotes.len()),
+        (&state.evidence.notes[0].quotes[0].text, 1)
+    );
 }

@@ -8,10 +8,11 @@ use std::{
 
 use fastrand::Rng;
 use footnote::{
-    agents::{Options, timeline},
-    evidence::{Origin, inspect, read_html},
+    evidence::{Origin, read_html},
     model::{Chat, Client, Endpoint, Unwatched, read_items, read_json},
     report::{self, Report},
+    research::{Options, timeline},
+    verify::inspect,
 };
 use futures::FutureExt;
 use serde_json::Value;
@@ -198,9 +199,9 @@ fn imports() {
             assert_eq!(lab.world.network.count(), 0);
             let state = run.state();
             timeline(&run.log(), &state);
-            (0..state.drafts.len()).for_each(|version| drop(state.report(version)));
+            (0..state.drafts.versions.len()).for_each(|version| drop(state.report(version)));
             if let Some((opening, _)) = run.gates().first() {
-                tab.run(run.answer(opening, footnote::agents::Answer::Approve)).ok();
+                tab.run(run.answer(opening, footnote::research::Answer::Approve)).ok();
                 tab.run(tab.rested(&run));
             }
         }

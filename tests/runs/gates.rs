@@ -1,10 +1,10 @@
 //! Each answer at each gate.
 
 use footnote::{
-    agents::{Again, Answer, Coverage, Depth, Gate, Gates, NoteChanges, Options, PlanLine},
     desk::{Brief, Status},
     evidence::{DocumentBuilder, Origin, SourceKind},
     report::{Verdict, claims},
+    research::{Again, Answer, Coverage, Depth, Gate, Gates, NoteChanges, Options, PlanLine},
     sources::documents::{Library, pack},
 };
 use serde_json::json;
@@ -35,8 +35,8 @@ fn rejecting_at_any_gate_ends_the_run_and_keeps_its_work() {
         assert_eq!(tab.answer(&run, Answer::Reject), Status::Rejected);
         let reopened = lab.tab().open(run.id()).state();
         assert_eq!(
-            (&reopened.threads, &reopened.notes, &reopened.drafts),
-            (&before.threads, &before.notes, &before.drafts)
+            (&reopened.planning, &reopened.evidence, &reopened.drafts),
+            (&before.planning, &before.evidence, &before.drafts)
         );
         assert_eq!(lab.world.network.count(), requests);
     }
@@ -54,7 +54,8 @@ fn the_plan_can_be_edited_reordered_and_added_to_before_any_search() {
         line(Some(0), "Why tides?", "tide"),
     ];
     tab.answer(&run, Answer::Plan(lines));
-    let searched: Vec<String> = run.state().threads.iter().flat_map(|thread| thread.searched.clone()).collect();
+    let searched: Vec<String> =
+        run.state().planning.threads.iter().flat_map(|thread| thread.searched.clone()).collect();
     assert_eq!(searched, ["tidal power", "Fundy", "tide"]);
 }
 
@@ -63,13 +64,13 @@ fn a_chain_follows_its_links_when_the_plan_is_reordered() {
     let tab = Lab::new(1).tab();
     let run = tab.start(brief(THREE_HOPS, every_gate()));
     let planned = |index: usize| {
-        let question = run.state().threads[index].question.clone();
-        line(Some(index), &question.ask, &question.lead.terms)
+        let question = run.state().planning.threads[index].question.clone();
+        line(Some(index), &question.ask, &question.lookup.terms)
     };
     let refusal = tab.try_answer(&run, Answer::Plan(vec![planned(1), planned(0)])).unwrap_err();
     assert!(refusal.contains("does not come before it"), "{refusal}");
     tab.answer(&run, Answer::Plan(vec![line(None, "Where is Fundy?", ""), planned(0), planned(1)]));
-    assert_eq!(run.state().threads[2].searched, ["William Thomson"]);
+    assert_eq!(run.state().planning.threads[2].searched, ["William Thomson"]);
 }
 
 #[test]
@@ -78,10 +79,10 @@ fn an_ambiguous_question_gets_one_clarifying_question() {
     let tab = lab.tab();
     let run = tab.ask("Mercury");
     assert_eq!((gate(&run), lab.calls("").len()), (Gate::Plan, 0));
-    assert_eq!(run.state().plan.as_ref().unwrap().clarify, "Which Mercury do you mean?");
+    assert_eq!(run.state().planning.plan.as_ref().unwrap().clarify, "Which Mercury do you mean?");
     tab.answer(&run, Answer::Feedback("the planet".to_owned()));
     assert_eq!(gate(&run), Gate::Research);
-    assert_eq!(run.state().threads[0].searched, ["Mercury planet"]);
+    assert_eq!(run.state().planning.threads[0].searched, ["Mercury planet"]);
 }
 
 #[test]
@@ -93,7 +94,10 @@ fn feedback_redoes_one_sub_question_whatever_its_wording() {
     tab.answer(&run, again(Some(1), "approve, looks good, but add Fundy"));
     assert_eq!((gate(&run), lab.calls("notes").len(), lab.calls("report").len()), (Gate::Research, 4, 0));
     assert!(lab.calls("notes")[3].prompt().contains("add Fundy"));
-    assert!(run.state().notes.starts_with(&before.notes) && run.state().notes.len() > before.notes.len());
+    assert!(
+        run.state().evidence.notes.starts_with(&before.evidence.notes)
+            && run.state().evidence.notes.len() > before.evidence.notes.len()
+    );
 
     let stale = tab.run(run.answer(&first_opening, Answer::Approve)).unwrap_err();
     assert!(stale.contains("already been answered"));
@@ -106,7 +110,7 @@ fn the_writer_gets_the_notes_as_the_person_left_them() {
     let lab = Lab::new(1);
     let tab = lab.tab();
     let run = tab.ask(ONE_FACT);
-    let count = run.state().notes.len() as u32;
+    let count = run.state().evidence.notes.len() as u32;
     let changes = NoteChanges {
         unticked: (2..=count).collect(),
         edited: vec![(1, "The Moon is at an average distance of 384,400 kilometres.".to_owned())],
@@ -127,10 +131,10 @@ fn the_writer_gets_the_notes_as_the_person_left_them() {
 fn unticking_a_whole_sub_question_is_stated_at_the_top() {
     let tab = Lab::new(1).tab();
     let run = tab.ask(TIDES);
-    let unticked = run.state().notes_of(2).map(|(number, _)| number).collect();
+    let unticked = run.state().evidence.notes_of(2).map(|(number, _)| number).collect();
     tab.answer(&run, Answer::Notes(NoteChanges { unticked, ..NoteChanges::default() }, None));
     assert_eq!(run.state().coverage(2), Some(Coverage::Unanswered));
-    assert_eq!(report(&run).head.unmet, [run.state().ask(2)]);
+    assert_eq!(report(&run).head.unmet, [run.state().planning.ask(2)]);
 }
 
 #[test]
@@ -141,7 +145,7 @@ fn rewording_plans_again_and_keeps_the_ticked_notes() {
     tab.answer(&run, Answer::Reword(ONE_FACT.to_owned(), Some(changes)));
     let state = run.state();
     assert_eq!(
-        (gate(&run), state.current_threads().count(), state.kept_notes().next().unwrap().0),
+        (gate(&run), state.planning.current_threads().count(), state.evidence.kept_notes().next().unwrap().0),
         (Gate::Research, 1, 2)
     );
     assert_eq!(tab.finish(&run).head.title, ONE_FACT);
@@ -187,7 +191,7 @@ fn an_illegal_or_unreadable_choice_falls_back_to_the_rule() {
         let lab = Lab::new(1);
         lab.interfere(move |call| (call.kind() == "decision").then(|| call.say(&reply))?);
         let run = lab.tab().start(brief(TIDES, Options { depth: Depth::Deep, ..options() }));
-        assert_eq!((gate(&run), run.state().rounds()), (Gate::Research, 1));
+        assert_eq!((gate(&run), run.state().planning.rounds()), (Gate::Research, 1));
     }
 }
 
@@ -200,7 +204,7 @@ fn a_note_typed_during_the_work_reaches_the_supervisor() {
     tab.run(run.guide("cover Fundy too")).unwrap();
     tab.run(tab.rested(&run));
     assert!(lab.calls("decision").len() == 1 && lab.calls("decision")[0].prompt().contains("cover Fundy too"));
-    assert_eq!(run.state().threads.len(), 4);
+    assert_eq!(run.state().planning.threads.len(), 4);
 }
 
 #[test]
@@ -262,7 +266,10 @@ fn private_words_wait_for_the_person_and_each_answer_reaches_its_own_branch() {
     tab.run(run.answer(&gates[1].0, Answer::Edit("barrage".to_owned()))).unwrap();
     tab.run(tab.rested(&run));
     assert_eq!((run.gates(), leaked()), (gates[..1].to_vec(), 0));
-    assert!(run.state().threads[2].outcome.is_some() && lab.calls("").iter().any(|call| call.url.contains("barrage")));
+    assert!(
+        run.state().planning.threads[2].outcome.is_some()
+            && lab.calls("").iter().any(|call| call.url.contains("barrage"))
+    );
     tab.answer(&run, Answer::Approve);
     assert!(gate(&run) == Gate::Research && leaked() > 0);
 }
@@ -311,7 +318,7 @@ fn private_words_are_held_back_however_long_the_chain_and_after_a_plan_edit() {
     let follow_up =
         tab.start(Brief { from: Some(run.id().to_owned()), ..brief("And then?", Options { sources, ..every_gate() }) });
     tab.answer(&follow_up, Answer::Plan(vec![line(Some(1), "Who built Quillfeather?", "tides")]));
-    assert!(follow_up.state().threads[1].question.lead.private);
+    assert!(follow_up.state().planning.threads[1].question.lookup.private);
     assert!(lab.calls("").iter().all(|call| !call.url.contains("Quillfeather")));
 }
 
@@ -319,11 +326,11 @@ fn private_words_are_held_back_however_long_the_chain_and_after_a_plan_edit() {
 fn researching_a_hop_again_redoes_what_waited_on_it() {
     let tab = Lab::new(1).tab();
     let run = tab.ask(THREE_HOPS);
-    let old: Vec<u32> = run.state().notes_of(2).map(|(number, _)| number).collect();
+    let old: Vec<u32> = run.state().evidence.notes_of(2).map(|(number, _)| number).collect();
     tab.answer(&run, again(Some(1), ""));
     let state = run.state();
-    assert_eq!(state.threads.iter().map(|thread| thread.searched.len()).collect::<Vec<_>>(), [1, 2, 2]);
-    assert!(old.iter().all(|number| state.note(*number).unwrap().unticked));
+    assert_eq!(state.planning.threads.iter().map(|thread| thread.searched.len()).collect::<Vec<_>>(), [1, 2, 2]);
+    assert!(old.iter().all(|number| state.evidence.note(*number).unwrap().unticked));
 }
 
 #[test]

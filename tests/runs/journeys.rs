@@ -1,11 +1,11 @@
 //! From a question to a checked report.
 
 use footnote::{
-    agents::{Answer, Coverage, Depth, Gate, Gates, Job, Models, Options, timeline},
     desk::{Brief, Status},
     evidence::SourceKind,
     ports::Execution,
     report::{Block, Verdict, claims},
+    research::{Answer, Coverage, Depth, Gate, Gates, Job, Models, Options, timeline},
 };
 use serde_json::json;
 
@@ -24,11 +24,11 @@ fn a_standard_run_stops_for_review_then_writes_a_supported_report() {
     let report = tab.finish(&run);
     assert_all_supported(&report);
     assert!(matches!(report.blocks[0], Block::Paragraph(_)), "it opens with the answer");
-    assert!(run.state().report_draft().unwrap().markdown().chars().count() >= 2_950);
+    assert!(run.state().drafts.report_draft().unwrap().markdown().chars().count() >= 2_950);
     assert!(report.footnotes.iter().all(|footnote| footnote.origin.url.as_ref().unwrap().contains("oldid=")));
     assert!(report.footnotes.iter().flat_map(|footnote| &footnote.quotes).any(|(_, around)| !around.before.is_empty()));
     assert!(lab.calls("").len() <= 10, "{} wiki requests", lab.calls("").len());
-    assert!(run.state().ledger.spent().tokens() <= 18_000, "{:?}", run.state().ledger);
+    assert!(run.state().spending.ledger.spent().tokens() <= 18_000, "{:?}", run.state().spending.ledger);
     assert!(lab.world.storage.used(Store::Local) <= 50_000, "{}", lab.world.storage.used(Store::Local));
     let story = timeline(&run.log(), &run.state());
     assert!(story.iter().any(|moment| moment.text.starts_with("Asked") && !moment.why.is_empty()));
@@ -61,7 +61,7 @@ fn one_fact_gets_one_branch_and_a_short_answer() {
     let tab = Lab::new(1).tab();
     let run = tab.ask(ONE_FACT);
     let report = tab.finish(&run);
-    assert_eq!(run.state().threads.len(), 1);
+    assert_eq!(run.state().planning.threads.len(), 1);
     assert!(report.plain_text().contains("384,400"), "{}", report.plain_text());
     assert!(claims(&report.blocks).len() <= 4);
 }
@@ -70,7 +70,7 @@ fn one_fact_gets_one_branch_and_a_short_answer() {
 fn a_chain_takes_each_search_from_the_last_answer_even_at_quick_depth() {
     let tab = Lab::new(1).tab();
     let run = tab.start(brief(THREE_HOPS, Options { depth: Depth::Quick, ..options() }));
-    let searched: Vec<String> = run.state().threads.iter().map(|thread| thread.searched[0].clone()).collect();
+    let searched: Vec<String> = run.state().planning.threads.iter().map(|thread| thread.searched[0].clone()).collect();
     assert_eq!(searched[1..], ["William Thomson", "University of Glasgow"]);
     assert!(tab.finish(&run).plain_text().contains("1451"));
 }
@@ -87,7 +87,7 @@ fn a_researcher_reads_on_when_it_has_no_answer_but_not_for_ever() {
         call.say(json!({ "notes": [], "answer": "", "gap": gap }))
     });
     let run = lab.tab().ask(ONE_FACT);
-    assert_eq!(run.state().threads[0].searched[1..], ["Tidal power", "Fundy"]);
+    assert_eq!(run.state().planning.threads[0].searched[1..], ["Tidal power", "Fundy"]);
     assert_eq!(run.state().coverage(0), Some(Coverage::Unanswered));
 }
 
@@ -120,7 +120,7 @@ fn the_cities_question_reads_the_whole_table_calculates_and_plots() {
     let lab = Lab::new(1);
     let tab = lab.tab();
     let run = tab.ask(CITIES);
-    assert!(run.state().notes.iter().any(|note| note.table.is_some_and(|table| table.rows_read == 5)));
+    assert!(run.state().evidence.notes.iter().any(|note| note.table.is_some_and(|table| table.rows_read == 5)));
     tab.answer(&run, Answer::Approve);
     assert_eq!(gate(&run), Gate::Code);
     assert!(lab.world.sandbox.runs.borrow().is_empty());
@@ -150,7 +150,7 @@ fn a_value_that_is_not_in_its_row_is_not_plotted() {
     let tab = lab.tab();
     let run = tab.ask(CITIES);
     tab.finish(&run);
-    let chart = run.state().report_draft().unwrap().chart.clone().unwrap();
+    let chart = run.state().drafts.report_draft().unwrap().chart.clone().unwrap();
     assert!(chart.points.iter().all(|point| point.label != "Phoenix") && chart.title.contains("4 of 5"));
 }
 
@@ -185,7 +185,10 @@ fn deep_research_goes_two_rounds_repeats_no_request_and_meets_the_critic() {
     let run = tab.start(brief(TIDES, Options { depth: Depth::Deep, ..options() }));
     let report = tab.finish(&run);
     assert_all_supported(&report);
-    assert_eq!((run.state().rounds(), run.state().threads.len(), lab.calls("critique").len()), (2, 10, 1));
+    assert_eq!(
+        (run.state().planning.rounds(), run.state().planning.threads.len(), lab.calls("critique").len()),
+        (2, 10, 1)
+    );
     assert!(report.blocks.iter().any(|block| matches!(block, Block::List { .. })), "it has an outline");
     let urls: Vec<String> = lab.calls("").into_iter().map(|call| call.url).collect();
     assert_eq!(urls.len(), urls.iter().collect::<std::collections::BTreeSet<_>>().len());
@@ -196,7 +199,7 @@ fn three_sources_are_read_together() {
     let tab = Lab::new(1).tab();
     let sources = vec![SourceKind::Wiki, SourceKind::Web, SourceKind::Papers];
     let run = tab.start(brief(TIDES, Options { sources: sources.clone(), ..options() }));
-    assert!(sources.iter().all(|kind| run.state().origins.values().any(|origin| origin.kind == *kind)));
+    assert!(sources.iter().all(|kind| run.state().evidence.origins.values().any(|origin| origin.kind == *kind)));
     assert_all_supported(&tab.finish(&run));
 }
 
@@ -225,7 +228,7 @@ fn a_follow_up_starts_from_the_approved_notes() {
     let searches = lab.calls("").len();
     let follow_up = tab.start(Brief { from: Some(first.id().to_owned()), ..brief("And the Sun?", options()) });
     assert_all_supported(&tab.finish(&follow_up));
-    assert!(lab.calls("plan")[1].prompt().contains(&first.state().notes[0].text));
+    assert!(lab.calls("plan")[1].prompt().contains(&first.state().evidence.notes[0].text));
     assert_eq!(lab.calls("").len(), searches);
 }
 
@@ -254,7 +257,7 @@ fn a_pasted_text_is_marked_and_never_rewritten() {
     let verdicts: Vec<Verdict> = claims(&tab.finish(&run).blocks).iter().map(|claim| claim.check.verdict).collect();
     assert_eq!(verdicts[..2], [Verdict::Supported, Verdict::Doubtful]);
     assert!(verdicts[2] == Verdict::Contradicted && verdicts[3] == Verdict::NotFound, "{verdicts:?}");
-    assert_eq!(run.state().report_draft().unwrap().markdown(), text);
+    assert_eq!(run.state().drafts.report_draft().unwrap().markdown(), text);
 }
 
 #[test]
@@ -267,7 +270,7 @@ fn a_plan_of_code_alone_falls_back_on_searching() {
     });
     let tab = lab.tab();
     let run = tab.ask(ONE_FACT);
-    assert_eq!((gate(&run), run.state().threads.len()), (Gate::Code, 0));
+    assert_eq!((gate(&run), run.state().planning.threads.len()), (Gate::Code, 0));
     tab.answer(&run, Answer::Skip);
     assert!(tab.finish(&run).plain_text().contains("384,400"));
 }

@@ -1,11 +1,11 @@
 //! Storage, the history, forks, imports and exports.
 
 use footnote::{
-    agents::{Answer, Gate, Models, NoteChanges, Options, Pause},
     desk::{Brief, Phase, Status},
     evidence::SourceKind,
     graph::{LoadError, Saving},
     ports::{Execution, StoreError, Write},
+    research::{Answer, Gate, Models, NoteChanges, Options, Pause},
 };
 
 use crate::{gates::add_private_document, lab::*, support::Store};
@@ -30,7 +30,7 @@ fn older_runs_leave_local_storage_and_stay_whole() {
     let reopened = tab.open(first.id());
     assert_eq!((reopened.state(), tab.run(tab.desk.history()).len()), (first.state(), 13));
     tab.answer(&reopened, Answer::Feedback("say more".to_owned()));
-    assert_eq!(lab.tab().open(first.id()).state().drafts.len(), 2);
+    assert_eq!(lab.tab().open(first.id()).state().drafts.versions.len(), 2);
 }
 
 #[test]
@@ -130,7 +130,10 @@ fn a_fork_pays_for_nothing_before_its_step_and_leaves_the_original_alone() {
     let run = tab.ask(TIDES);
     let step = run.gates()[0].0.step();
     let original = tab.finish(&run);
-    assert!(run.state_before(step).drafts.is_empty() && run.state_before(step).notes == run.state().notes);
+    assert!(
+        run.state_before(step).drafts.versions.is_empty()
+            && run.state_before(step).evidence.notes == run.state().evidence.notes
+    );
 
     let requests = lab.world.network.count();
     let models = Some(Models { main: model("stand-in-large"), ..Models::default() });
@@ -224,7 +227,8 @@ fn a_follow_up_carries_nothing_of_a_document_whose_notes_were_unticked() {
     let sources = vec![SourceKind::Samples, SourceKind::Documents];
     let run = tab.start(brief("What will generate electricity from the tides?", Options { sources, ..quotes_only() }));
     let state = run.state();
-    let private = state.numbered_notes().filter(|(_, note)| note.quotes.iter().any(|quote| quote.source == source));
+    let private =
+        state.evidence.numbered_notes().filter(|(_, note)| note.quotes.iter().any(|quote| quote.source == source));
     let unticked: Vec<u32> = private.map(|(number, _)| number).collect();
     assert!(!unticked.is_empty());
     tab.answer(&run, Answer::Notes(NoteChanges { unticked, ..NoteChanges::default() }, None));

@@ -3,13 +3,13 @@
 use std::{cell::RefCell, future::poll_fn, pin::pin, rc::Rc, task::Poll};
 
 use footnote::{
-    agents::{Answer, Gate, Models, Options, Services},
     desk::{Brief, Desk, Host, OpenRun, Status},
     evidence::SourceKind,
     model::{Client, Endpoint, ModelInfo, Prices},
     net::ApiKey,
     ports::{Execution, Pending, Ports, Request},
     report::Report,
+    research::{Answer, Gate, Models, Options, Services},
     sources::{
         OPENALEX, PageCache, Papers, Source, TAVILY, Web, Wiki,
         documents::Library,
@@ -287,7 +287,7 @@ impl Tab {
 
 pub fn report(run: &OpenRun) -> Report {
     let state = run.state();
-    state.report(state.report_version().unwrap()).unwrap()
+    state.report(state.drafts.report_version().unwrap()).unwrap()
 }
 
 pub fn gate(run: &OpenRun) -> Gate {

@@ -1,10 +1,10 @@
 //! Reading a finished report's sources again.
 
 use footnote::{
-    agents::{Answer, Options},
     desk::OpenRun,
     evidence::SourceKind,
     report::{Block, claims},
+    research::{Answer, Options},
     sources::samples::ARTICLES,
 };
 
@@ -17,7 +17,7 @@ fn edit_wiki(lab: &Lab, old: &str, new: &str) {
 }
 
 fn changed(run: &OpenRun) -> Vec<String> {
-    run.state().refresh.clone().unwrap().sentences
+    run.state().drafts.refresh.clone().unwrap().sentences
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn only_the_sentences_whose_evidence_changed_are_reworked() {
     let run = tab.ask(ONE_FACT);
     let before = tab.finish(&run);
     tab.answer(&run, Answer::Refresh);
-    assert_eq!((changed(&run).len(), run.state().drafts.len()), (0, 1));
+    assert_eq!((changed(&run).len(), run.state().drafts.versions.len()), (0, 1));
 
     edit_wiki(&lab, "384,400", "391,700");
     tab.answer(&run, Answer::Refresh);
@@ -89,7 +89,7 @@ fn another_wiki_is_never_asked_for_the_pages_of_the_one_that_was_read() {
         let (tab, requests) = (lab.tab_reading(address), lab.world.network.count());
         let run = tab.open(run.id());
         tab.answer(&run, Answer::Refresh);
-        assert!(!run.state().refresh.clone().unwrap().failures.is_empty());
+        assert!(!run.state().drafts.refresh.clone().unwrap().failures.is_empty());
         assert_eq!((lab.world.network.count(), &report(&run)), (requests, &before));
     }
 }

@@ -1,11 +1,14 @@
 //! A run survives a reload at any moment, and pays for nothing twice.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use footnote::{
-    agents::{Answer, Gates, Ledger, Options, Research, State, Update},
     desk::{OpenRun, Phase, Status},
     graph::{Log, Record},
+    research::{Answer, Gates, Ledger, Options, Research, SpendingUpdate, State, Update},
 };
 
 use crate::lab::*;
@@ -28,11 +31,15 @@ pub async fn carry_on(tab: &Tab, question: &str, options: &Options) -> OpenRun {
 
 /// The state without what a crash may rightly change: the clock, the bill and the context of quotes.
 fn essence(state: &State) -> String {
-    let mut state = State { ledger: Ledger::default(), surroundings: Default::default(), ..state.clone() };
-    state.origins.values_mut().for_each(|origin| origin.retrieved = 0);
-    state.drafts.iter_mut().for_each(|draft| draft.written = 0);
-    let inputs = state.notes.iter_mut().flat_map(|note| &mut note.workings).flat_map(|workings| &mut workings.inputs);
+    let mut state = state.clone();
+    state.spending.ledger = Ledger::default();
+    let evidence = Rc::make_mut(&mut state.evidence);
+    evidence.surroundings.clear();
+    evidence.origins.values_mut().for_each(|origin| origin.retrieved = 0);
+    let inputs =
+        evidence.notes.iter_mut().flat_map(|note| &mut note.workings).flat_map(|workings| &mut workings.inputs);
     inputs.for_each(|(_, origin)| origin.retrieved = 0);
+    Rc::make_mut(&mut state.drafts).versions.iter_mut().for_each(|draft| draft.written = 0);
     format!("{state:#?}")
 }
 
@@ -45,7 +52,9 @@ pub fn repeated_calls(log: &Log<Research>) -> Vec<String> {
             Record::Call(_) if !entry.1.to_string().ends_with("frugal") && !entry.1.to_string().ends_with("room") => {
                 finished.insert(entry.1.parent());
             }
-            Record::Update(Update::Reserved(_)) if finished.contains(&entry.1.parent().parent().parent()) => {
+            Record::Update(Update::Spending(SpendingUpdate::Reserved(_)))
+                if finished.contains(&entry.1.parent().parent().parent()) =>
+            {
                 repeated.push(entry.1.to_string())
             }
             _ => {}
@@ -132,7 +141,7 @@ fn only_the_unfinished_researcher_works_again() {
     let requests = lab.world.network.count();
     let state = lab.tab().open(&id).state();
     assert_eq!(lab.world.network.count(), requests + 1);
-    assert_eq!(state.notes, Lab::new(1).tab().ask(TIDES).state().notes);
+    assert_eq!(state.evidence.notes, Lab::new(1).tab().ask(TIDES).state().evidence.notes);
 }
 
 #[test]
@@ -142,14 +151,14 @@ fn stopping_keeps_the_text_on_show_and_the_run_can_go_on_after_a_reload() {
     let run = tab.start(brief(TIDES, Options { concurrency: 1, ..options() }));
     tab.run(run.answer(&run.gates()[0].0, Answer::Approve)).unwrap();
     tab.wait(4_300);
-    let shown = run.state().drafts[0].markdown();
+    let shown = run.state().drafts.versions[0].markdown();
     tab.run(run.stop()).unwrap();
     tab.wait(5_000);
     assert!(shown.matches("\n\n").count() >= 2 && lab.world.network.in_flight() == 0);
 
     let tab = lab.tab();
     let run = tab.open(run.id());
-    assert_eq!((run.status(), run.state().drafts[0].markdown()), (Status::Stopped, shown));
+    assert_eq!((run.status(), run.state().drafts.versions[0].markdown()), (Status::Stopped, shown));
     assert_eq!(tab.resume(&run), Status::Finished);
     assert_all_supported(&report(&run));
 }
@@ -170,7 +179,7 @@ fn a_run_goes_on_at_start_up_even_if_the_browser_lost_local_storage() {
     tab.run(tab.desk.wake());
     tab.wait(20_000);
     assert_eq!((tab.run(tab.desk.history())[0].phase, lab.calls("plan").len()), (Phase::Waiting, 1));
-    assert_eq!(tab.open(&id).state().threads.len(), 3);
+    assert_eq!(tab.open(&id).state().planning.threads.len(), 3);
 }
 
 #[test]
@@ -207,7 +216,10 @@ fn a_second_tab_follows_without_paying_and_takes_over_when_the_first_closes() {
     first.wait(300);
     let followed = first.run(second.with(second.desk.open(&id))).unwrap();
     first.run(second.with(lab.world.sleep(2_700)));
-    assert_eq!((followed.status(), followed.state().threads.len(), lab.calls("any").len()), (Status::Elsewhere, 3, 4));
+    assert_eq!(
+        (followed.status(), followed.state().planning.threads.len(), lab.calls("any").len()),
+        (Status::Elsewhere, 3, 4)
+    );
     assert!(second.run(followed.guide("hello")).unwrap_err().contains("Another tab"));
     drop(first);
     assert_eq!(second.run(second.rested(&followed)), Status::Waiting);

@@ -1,9 +1,9 @@
 //! The caps on tokens and money.
 
 use footnote::{
-    agents::{Answer, Caps, Depth, Gates, Options, Pause},
     desk::Status,
     evidence::SourceKind,
+    research::{Answer, Caps, Depth, Gates, Options, Pause},
 };
 
 use crate::{lab::*, support::Ending};
@@ -17,7 +17,7 @@ fn at_the_cap_the_person_can_raise_it() {
     let tab = Lab::new(1).tab();
     let run = tab.start(brief(TIDES, capped(Caps { cost: 0.008, ..Caps::default() })));
     assert_eq!(run.status(), Status::Paused(Pause::Cap));
-    assert!(run.state().ledger.spent().dollars() <= 0.008);
+    assert!(run.state().spending.ledger.spent().dollars() <= 0.008);
     tab.run(run.configure(capped(Caps::default()))).unwrap();
     assert_eq!(tab.resume(&run), Status::Finished);
     assert_all_supported(&report(&run));
@@ -31,7 +31,7 @@ fn enough_is_held_back_to_write_and_check_from_what_there_is() {
     tab.run(run.wrap_up()).unwrap();
     assert_eq!(tab.run(tab.rested(&run)), Status::Finished);
     assert_all_supported(&report(&run));
-    assert!(run.state().ledger.spent().tokens() <= 40_000);
+    assert!(run.state().spending.ledger.spent().tokens() <= 40_000);
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn a_call_cut_off_with_no_usage_counts_at_its_worst_case() {
     lab.interfere(move |call| {
         std::mem::take(&mut is_first).then(|| call.say(call.script()).unwrap().cut(3, Ending::Drop))
     });
-    let ledger = lab.tab().ask(ONE_FACT).state().ledger;
+    let ledger = lab.tab().ask(ONE_FACT).state().spending.ledger;
     assert!(ledger.held.tokens() > 900 && ledger.requests == 3, "{ledger:?}");
 }
 
@@ -63,5 +63,5 @@ fn a_search_fee_counts_toward_the_cap() {
     let lab = Lab::new(1);
     let tab = lab.tab_searching_with_the_provider();
     let run = tab.start(brief(ONE_FACT, Options { sources: vec![SourceKind::Web], ..options() }));
-    assert!(run.state().ledger.used.dollars() > 0.007 && !run.state().notes.is_empty());
+    assert!(run.state().spending.ledger.used.dollars() > 0.007 && !run.state().evidence.notes.is_empty());
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use footnote::{
-    agents::Gate,
     desk::settings::SettingsStore,
     ports::Write,
+    research::Gate,
     sources::{Freshness, Source, documents::Library},
 };
 use serde::Deserialize;

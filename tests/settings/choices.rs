@@ -1,8 +1,8 @@
 use footnote::{
-    agents::Depth,
     desk::settings::{Catalog, Settings, estimate},
     evidence::SourceKind,
     model::{Client, DEFAULT_MODEL, Endpoint, ModelInfo, Prices},
+    research::Depth,
 };
 use serde_json::json;
 

@@ -1,7 +1,7 @@
 use footnote::{
-    agents::{Depth, Gates},
     desk::settings::{Settings, SettingsStore, Theme},
     ports::StoreError,
+    research::{Depth, Gates},
 };
 
 use crate::support::World;

@@ -4,11 +4,11 @@ use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use super::{Keys, Service};
 use crate::{
-    agents::{Options, Services},
     evidence::SourceKind,
     model::{Client, Endpoint},
     net::ApiKey,
     ports::Ports,
+    research::{Options, Services},
     sources::{OPENALEX, PageCache, Papers, Source, TAVILY, Web, Wiki, documents::Library, samples::Samples},
 };
 

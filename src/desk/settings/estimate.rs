@@ -1,8 +1,8 @@
 //! What a run is likely to use, before it starts.
 
 use crate::{
-    agents::{Depth, Options},
     model::{ModelInfo, SEARCH_FEE},
+    research::{Depth, Options},
 };
 
 /// For a run that uses all its sub-questions and needs no retry or revision.

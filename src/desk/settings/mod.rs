@@ -17,9 +17,9 @@ pub use self::{
     store::SettingsStore,
 };
 use crate::{
-    agents::{Models, Options},
     evidence::SourceKind,
     model::{DEFAULT_MODEL, Endpoint, ModelInfo},
+    research::{Models, Options},
 };
 
 /// Holds no key. Addresses and model ids are as the person typed them.

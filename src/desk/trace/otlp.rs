@@ -5,9 +5,9 @@ use sha2::{Digest, Sha256};
 
 use super::{Span, Totals, Trace};
 use crate::{
-    agents::CallTrace,
     model::{Endpoint, ModelError},
     ports::Millis,
+    research::CallTrace,
 };
 
 const INTERNAL: u8 = 1;

@@ -3,7 +3,7 @@
 mod index;
 mod matches;
 mod question;
-mod shelf;
+mod sentence_index;
 mod signals;
 mod tables;
 #[cfg(test)]
@@ -12,9 +12,9 @@ mod tests;
 use std::{collections::BTreeSet, rc::Rc};
 
 pub use matches::{best_matches, best_share};
-pub use shelf::{Shelf, opens_with_pronoun};
+pub use sentence_index::{SentenceIndex, opens_with_pronoun};
 
-use self::{question::Question, shelf::Entry};
+use self::{question::Question, sentence_index::Entry};
 use super::{Document, Passage, Pause, TableRead, pace::Pace, terms};
 
 /// How many sentences back the antecedent of a chain of pronouns is looked for.
@@ -44,10 +44,10 @@ impl Want<'_> {
 
 /// The best passage comes first. A sentence that was read already comes again only as an antecedent or in a whole table.
 pub async fn choose_passages(documents: &[Rc<Document>], want: &Want<'_>, pause: Pause<'_>) -> Vec<Passage> {
-    Shelf::new(documents, pause).await.choose(want, pause).await
+    SentenceIndex::new(documents, pause).await.choose(want, pause).await
 }
 
-impl Shelf<'_> {
+impl SentenceIndex<'_> {
     pub async fn choose(&self, want: &Want<'_>, pause: Pause<'_>) -> Vec<Passage> {
         let pace = &mut Pace::new(pause);
         let question = Question::new(want.question, want.terms);

@@ -2,7 +2,7 @@
 //!
 //! The weights are those of a softmax regression on half of the SQuAD articles, rounded; see `docs/checking.md`.
 
-use super::{Shelf, index::rarity, question::Question, shelf::Entry};
+use super::{SentenceIndex, index::rarity, question::Question, sentence_index::Entry};
 use crate::evidence::pace::Pace;
 
 // What one term of the question adds, for each unit of its rarity, by where it is found.
@@ -16,7 +16,7 @@ const IN_HEADING_OR_TITLE: f32 = 2.5;
 /// What any term in the sentence adds, however common it is.
 const FOR_ANY_TERM: f32 = 2.0;
 
-impl Shelf<'_> {
+impl SentenceIndex<'_> {
     /// For each entry, the logarithm of its odds of holding the answer, give or take a constant.
     pub(super) async fn scores(&self, question: &Question, pace: &mut Pace<'_>) -> Vec<f32> {
         let mut scores = vec![0.0; self.entries.len()];

@@ -1,10 +1,10 @@
 //! Finds the table that a question about a total, a count or a superlative is about.
 
 use super::{
-    Shelf, Want, best_first,
+    SentenceIndex, Want, best_first,
     index::rarity,
     question::Question,
-    shelf::{Entry, ShelvedTable},
+    sentence_index::{Entry, IndexedTable},
 };
 use crate::evidence::{TableRead, pace::Pace};
 
@@ -23,7 +23,7 @@ struct Match {
     is_the_article: bool,
 }
 
-impl Shelf<'_> {
+impl SentenceIndex<'_> {
     /// The entries of the best table's rows: all of them, or the best that fit.
     pub(super) async fn whole_table(
         &self,
@@ -50,7 +50,7 @@ impl Shelf<'_> {
         (read.rows_read > 0).then_some((chosen, read))
     }
 
-    async fn best_table(&self, question: &Question, want: &Want<'_>, pace: &mut Pace<'_>) -> Option<&ShelvedTable> {
+    async fn best_table(&self, question: &Question, want: &Want<'_>, pace: &mut Pace<'_>) -> Option<&IndexedTable> {
         if !question.asks_of_all || self.tables.is_empty() {
             return None;
         }
@@ -82,7 +82,7 @@ impl Shelf<'_> {
         self.tables.get(best_first(scored.collect()).first()?.0)
     }
 
-    fn rows<'s>(&'s self, table: &'s ShelvedTable) -> impl Iterator<Item = &'s Entry<'s>> {
+    fn rows<'s>(&'s self, table: &'s IndexedTable) -> impl Iterator<Item = &'s Entry<'s>> {
         table.entries.iter().filter_map(|at| self.entries.get(*at))
     }
 }

@@ -1,6 +1,6 @@
 //! The choices that change from one question to the next: depth, sources, and whether a model is used.
 
-use footnote::{agents::Depth, evidence::SourceKind};
+use footnote::{evidence::SourceKind, research::Depth};
 use leptos::prelude::*;
 
 use crate::ui::{

@@ -1,6 +1,6 @@
 //! The offer of an old run's approved notes, when a new question overlaps it.
 
-use footnote::{agents::limits, desk::Summary, ports::Millis};
+use footnote::{desk::Summary, ports::Millis, research::limits};
 use leptos::{prelude::*, task::spawn_local};
 
 use crate::ui::{

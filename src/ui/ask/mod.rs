@@ -7,7 +7,7 @@ mod earlier;
 mod first_run;
 mod summary;
 
-use footnote::{agents::Job, browser::platform::ask_to_persist, desk::Brief, evidence::SourceKind, sources::samples};
+use footnote::{browser::platform::ask_to_persist, desk::Brief, evidence::SourceKind, research::Job, sources::samples};
 use leptos::{prelude::*, task::spawn_local};
 
 use self::{

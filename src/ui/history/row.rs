@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use footnote::{
-    agents::Job,
     desk::{Phase, Summary},
+    research::Job,
 };
 use leptos::{ev::KeyboardEvent, html, prelude::*, task::spawn_local};
 

@@ -1,11 +1,11 @@
 //! The model and the wiki that a run goes on with: its own, or those that Settings now holds.
 
 use footnote::{
-    agents::{Models, Options},
     desk::OpenRun,
     evidence::SourceKind,
     model::Endpoint,
     ports::Pending,
+    research::{Models, Options},
 };
 use leptos::prelude::*;
 
@@ -27,15 +27,15 @@ impl ConnectionChoice {
     /// The offer is taken once the person changes Settings, and from the start if the run's model has failed.
     pub fn new(live: Live, has_model_failed: bool) -> Self {
         let offer = Memo::new(move |_| {
-            let own = &live.state().options;
+            let own = &live.state().request.options;
             from_settings(own).map(|other| describe(&other)).filter(|other| *other != describe(own)).unwrap_or_default()
         });
         let is_expected = move |is_fresh: bool| {
             let state = live.state();
-            let own = &state.options;
+            let own = &state.request.options;
             from_settings(own).is_some_and(|other| {
                 // Passages from the person's documents go to another provider only by their own tick.
-                let is_safe = other.endpoint == own.endpoint || !state.holds_private_text();
+                let is_safe = other.endpoint == own.endpoint || !state.evidence.holds_private_text();
                 is_safe && (is_fresh || (has_model_failed && other.models.is_some() && other.wiki == own.wiki))
             })
         };
@@ -50,7 +50,7 @@ impl ConnectionChoice {
     }
 
     pub fn options(self) -> Options {
-        let own = &self.live.state().options;
+        let own = &self.live.state().request.options;
         from_settings(own)
             .filter(|_| self.is_taken.get() && !self.offer.read().is_empty())
             .unwrap_or_else(|| own.clone())
@@ -64,7 +64,7 @@ pub fn configure_then(
     next: Pending<'static, Result<(), String>>,
 ) -> Pending<'static, Result<(), String>> {
     Box::pin(async move {
-        if options != run.state().options {
+        if options != run.state().request.options {
             run.configure(options).await?;
         }
         next.await
@@ -75,7 +75,7 @@ pub fn configure_then(
 #[component]
 pub fn ConnectionOffer(connection: ConnectionChoice, #[prop(optional)] always: bool) -> impl IntoView {
     let ConnectionChoice { live, offer, is_taken } = connection;
-    let own = Signal::derive(move || format!("This run uses {}.", describe(&live.state().options)));
+    let own = Signal::derive(move || format!("This run uses {}.", describe(&live.state().request.options)));
     let set = Callback::new(move |to| is_taken.set(to));
     let choice = move || {
         let offer = Some(offer.get()).filter(|offer| !offer.is_empty())?;

@@ -1,10 +1,10 @@
 //! The sub-questions as the team works through them, and a word to the supervisor meanwhile.
 
 use footnote::{
-    agents::{Coverage, Job, Node, State, Thread},
     desk::Status,
     graph::Path,
     report::markup::{Element, element},
+    research::{Coverage, Job, Node, State, Thread},
 };
 use leptos::prelude::*;
 
@@ -20,7 +20,7 @@ pub fn Findings(live: Live) -> impl IntoView {
     let card = move || {
         let (state, is_working) = (live.state(), live.is_working());
         let active = if is_working { live.active() } else { Vec::new() };
-        if state.threads.is_empty() {
+        if state.planning.threads.is_empty() {
             return vec![words(
                 "p",
                 "muted",
@@ -33,9 +33,9 @@ pub fn Findings(live: Live) -> impl IntoView {
 }
 
 pub fn progress(state: &State) -> Element {
-    let total = state.current_threads().count();
-    let done = total.saturating_sub(state.queued_threads().len());
-    let noun = if state.job == Job::CheckText { "passage" } else { "sub-question" };
+    let total = state.planning.current_threads().count();
+    let done = total.saturating_sub(state.planning.queued_threads().len());
+    let noun = if state.request.job == Job::CheckText { "passage" } else { "sub-question" };
     let bar = element("progress").set("max", &total.max(1).to_string()).set("value", &done.to_string());
     element("label").class("progress hint").text(&format!("{done} of {} researched", counted(total, noun))).child(bar)
 }
@@ -55,16 +55,16 @@ pub fn list(state: &State, active: &[(Path, Node)]) -> Element {
             Some(_) => doing("Reading"),
             None => badge(thread, state.coverage(index)),
         };
-        let notes: Vec<Element> = state.notes_of(index).map(|(_, note)| words("li", "", &note.text)).collect();
+        let notes: Vec<Element> = state.evidence.notes_of(index).map(|(_, note)| words("li", "", &note.text)).collect();
         let summary = element("summary").text(&counted(notes.len(), "note"));
         element("li")
-            .child(element("div").class("asked").child(words("p", "", &state.ask(index))).child(mark))
+            .child(element("div").class("asked").child(words("p", "", &state.planning.ask(index))).child(mark))
             .children(trail(state, thread))
             .children(
                 (!notes.is_empty()).then(|| element("details").child(summary).child(element("ul").children(notes))),
             )
     };
-    element("ol").class("plain-list threads").children(state.threads.iter().enumerate().map(item))
+    element("ol").class("plain-list threads").children(state.planning.threads.iter().enumerate().map(item))
 }
 
 pub fn badge(thread: &Thread, coverage: Option<Coverage>) -> Element {
@@ -83,7 +83,7 @@ pub fn trail(state: &State, thread: &Thread) -> Vec<Element> {
     let mut lines = Vec::new();
     if !thread.searched.is_empty() {
         let searches: Vec<String> = thread.searched.iter().map(|terms| format!("“\u{2068}{terms}\u{2069}”")).collect();
-        let titles = thread.read.iter().filter_map(|id| state.origins.get(id));
+        let titles = thread.read.iter().filter_map(|id| state.evidence.origins.get(id));
         let titles: Vec<String> = titles.map(|origin| format!("\u{2068}{}\u{2069}", origin.title)).collect();
         let read = if titles.is_empty() { String::new() } else { format!(" Read {}.", titles.join(", ")) };
         lines.push(element("p").class("hint").text(&format!("Searched for {}.{read}", searches.join(", "))));
@@ -103,7 +103,7 @@ pub fn Guidance(live: Live) -> impl IntoView {
     // Only a model reads such notes, and only while it is researching a question.
     let is_heard = move || {
         let state = live.state();
-        live.status() == Status::Working && state.options.models.is_some() && state.job == Job::Research
+        live.status() == Status::Working && state.request.options.models.is_some() && state.request.job == Job::Research
     };
     let (text, operation) = (live.draft("guidance"), Operation::default());
     let send = Callback::new(move |()| {

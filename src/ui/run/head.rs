@@ -1,10 +1,10 @@
 //! The question, where the run stands, what it has cost, and whether it is saved.
 
 use footnote::{
-    agents::{Depth, Job},
     desk::Status,
     graph::Saving,
     report::markup::{Element, element},
+    research::{Depth, Job},
 };
 use leptos::{prelude::*, task::spawn_local};
 
@@ -70,7 +70,7 @@ pub fn Head(live: Live) -> impl IntoView {
 }
 
 fn setback(live: Live) -> Option<Element> {
-    let cause = live.streaming_state().setback.clone().filter(|_| live.is_working())?;
+    let cause = live.streaming_state().spending.setback.clone().filter(|_| live.is_working())?;
     notice("warn", &format!("A request failed, and will be sent again shortly. {cause}"))
 }
 
@@ -87,8 +87,8 @@ fn given_name(live: Live) -> RwSignal<Option<String>> {
 
 fn own_title(live: Live) -> String {
     let state = live.state();
-    match state.job {
-        Job::Research => state.question.clone(),
+    match state.request.job {
+        Job::Research => state.request.question.clone(),
         Job::CheckText if live.status() == Status::Finished => "Your text, checked".to_owned(),
         Job::CheckText => "Checking your text".to_owned(),
     }
@@ -96,7 +96,7 @@ fn own_title(live: Live) -> String {
 
 fn eyebrow(live: Live) -> Element {
     let state = live.state();
-    let kind = match (state.job, state.options.depth) {
+    let kind = match (state.request.job, state.request.options.depth) {
         (Job::CheckText, _) => "Fact check",
         (_, Depth::Quick) => "Quick research",
         (_, Depth::Standard) => "Standard research",
@@ -104,7 +104,8 @@ fn eyebrow(live: Live) -> Element {
     };
     let started = live.run().log().entries().first().map_or(0, |entry| entry.0);
     let line = element("p").class("hint").text(&format!("{kind} · {}", moment(started)));
-    let earlier = state.earlier.iter().map(|(id, question)| (" · Builds on ", id.clone(), opening_words(question, 80)));
+    let earlier =
+        state.request.earlier.iter().map(|(id, question)| (" · Builds on ", id.clone(), opening_words(question, 80)));
     let forks = live.forks.get().into_iter().map(|(id, name)| (" · See also: ", id, name));
     earlier.chain(forks).fold(line, |line, (lead, id, name)| {
         line.text(lead).child(words("a", "", &name).set("href", &Route::Run(id).href()))
@@ -130,7 +131,7 @@ fn Unsaved(live: Live) -> impl IntoView {
     view! {
         <div class="unsaved">
             <p class="notice warn" role="alert">{message}</p>
-            <DownloadRun id=live.id() title=live.state().question.clone() />
+            <DownloadRun id=live.id() title=live.state().request.question.clone() />
         </div>
     }
 }

@@ -3,10 +3,10 @@
 use std::{collections::BTreeSet, rc::Rc};
 
 use footnote::{
-    agents::{Gate, Node, State},
     desk::{OpenRun, Status},
     graph::{Event, Path, Saving},
     ports::Millis,
+    research::{Gate, Node, State},
 };
 use futures::{FutureExt, StreamExt, future::abortable};
 use leptos::{prelude::*, task::spawn_local};
@@ -106,7 +106,7 @@ impl Live {
 
     /// Whether requests ended with no usage reported, so that their worst case still counts.
     pub fn has_cut_off_requests(self) -> bool {
-        self.state().ledger.held.tokens() > 0 && !self.is_working()
+        self.state().spending.ledger.held.tokens() > 0 && !self.is_working()
     }
 
     pub fn saving(self) -> Saving {

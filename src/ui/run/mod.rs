@@ -49,7 +49,8 @@ pub fn RunView(id: String) -> impl IntoView {
 fn Screen(run: OpenRun) -> impl IntoView {
     let live = Live::follow(run);
     // A writer that failed before its first word leaves the findings on show, not a blank report.
-    let has_report = move || live.state().drafts.iter().any(|draft| live.is_working() || !draft.markdown().is_empty());
+    let has_report =
+        move || live.state().drafts.versions.iter().any(|draft| live.is_working() || !draft.markdown().is_empty());
     let shows_findings =
         move || !has_report() && !live.gates().iter().any(|(_, gate)| gates::holds_up_everything(gate));
     view! {

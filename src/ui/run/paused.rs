@@ -1,9 +1,9 @@
 //! A run that is not going on in this tab: why, and the way on.
 
 use footnote::{
-    agents::{Caps, Options, Pause},
     desk::{Status, settings::typed},
     model::ModelFault,
+    research::{Caps, Options, Pause},
 };
 use leptos::prelude::*;
 
@@ -54,7 +54,7 @@ fn go_on(live: Live, operation: Operation, way: WayOn, options: Options) {
 #[component]
 fn Elsewhere(live: Live) -> impl IntoView {
     let operation = Operation::default();
-    let take_over = move |_| go_on(live, operation, WayOn::TakeOver, live.state().options.clone());
+    let take_over = move |_| go_on(live, operation, WayOn::TakeOver, live.state().request.options.clone());
     view! {
         <div class="row spread">
             <Hint text="This tab follows the one that is doing the work. If that one has frozen, take the run over." />
@@ -119,7 +119,7 @@ struct NewCaps {
 impl NewCaps {
     fn new(live: Live) -> Self {
         let state = live.state();
-        let present = state.options.caps;
+        let present = state.request.options.caps;
         let tokens = present.tokens.saturating_mul(2).min(*typed::TOKEN_CAPS.end());
         let cost = (present.cost * 2.0).min(*typed::COST_CAPS.end());
         Self {

@@ -1,9 +1,9 @@
 //! What the person made of the run, and a correction kept for later runs.
 
 use footnote::{
-    agents::{Rating, limits},
     desk::settings::typed,
     evidence::one_line,
+    research::{Rating, limits},
 };
 use leptos::prelude::*;
 
@@ -18,7 +18,7 @@ use crate::ui::{
 
 #[component]
 pub fn RatingForm(live: Live) -> impl IntoView {
-    let saved = move || live.state().rating.clone().unwrap_or_default();
+    let saved = move || live.state().request.rating.clone().unwrap_or_default();
     let (corrections, operation) = (live.draft("corrections"), Operation::default());
     if corrections.read().is_empty() {
         corrections.set(saved().corrections);
@@ -27,7 +27,7 @@ pub fn RatingForm(live: Live) -> impl IntoView {
     let rate = move |change: Box<dyn FnOnce(&mut Rating)>| {
         let run = live.run();
         operation.queue(Box::pin(async move {
-            let mut rating = run.state().rating.clone().unwrap_or_default();
+            let mut rating = run.state().request.rating.clone().unwrap_or_default();
             change(&mut rating);
             run.rate(rating).await?;
             app().toasts.show("Saved with this run.");

@@ -1,8 +1,8 @@
 //! Where a run stands and what it has cost, in words.
 
 use footnote::{
-    agents::{Gate, Node, Pause, State},
     desk::Status,
+    research::{Gate, Pause, State},
 };
 
 use super::live::Live;
@@ -13,7 +13,9 @@ use crate::ui::{
 
 pub fn status_line(live: Live) -> String {
     match live.status() {
-        Status::Working => live.active().last().map_or("Choosing the next step", |(_, node)| activity(*node)),
+        Status::Working => {
+            live.active().last().and_then(|(_, node)| node.activity()).unwrap_or("Choosing the next step")
+        }
         Status::Elsewhere => "At work in another tab",
         Status::Waiting => {
             let gate = live.gates().first().and_then(|(_, gate)| gate_name(gate));
@@ -28,31 +30,15 @@ pub fn status_line(live: Live) -> String {
     .to_owned()
 }
 
-fn activity(node: Node) -> &'static str {
-    match node {
-        Node::Planner => "Planning",
-        Node::Research | Node::Gatherer | Node::Researcher => "Researching",
-        Node::Coder => "Writing code",
-        Node::Sandbox => "Running the code",
-        Node::Analyst => "Comparing the figures",
-        Node::Writer => "Writing",
-        Node::Checker => "Checking each sentence",
-        Node::Critic => "Weighing the draft",
-        Node::Tutor => "Writing a quiz",
-        Node::Refresher => "Reading the sources again",
-        _ => "Choosing the next step",
-    }
-}
-
 pub fn is_priced(state: &State) -> bool {
-    let has_prices = state.options.models.as_ref().is_some_and(|models| models.main.prices.is_some());
-    has_prices || state.ledger.spent().dollars() > 0.0
+    let has_prices = state.request.options.models.as_ref().is_some_and(|models| models.main.prices.is_some());
+    has_prices || state.spending.ledger.spent().dollars() > 0.0
 }
 
 pub fn spending(live: Live) -> String {
     let state = live.state();
-    let (ledger, caps) = (state.ledger, state.options.caps);
-    if state.options.models.is_none() && ledger.requests == 0 {
+    let (ledger, caps) = (state.spending.ledger, state.request.options.caps);
+    if state.request.options.models.is_none() && ledger.requests == 0 {
         return "Quotes only, with no model".to_owned();
     }
     let mut line = format!("{} of {} tokens", grouped(ledger.used.tokens()), grouped(caps.tokens));

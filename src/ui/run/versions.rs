@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use footnote::{
-    agents::{Answer, CriticState, DraftAuthor, Job, Refresh, Stage},
     desk::Status,
     report::{
         Report,
         markup::{Element, element},
     },
+    research::{Answer, CriticState, DraftAuthor, Job, Refresh, Stage},
 };
 use leptos::{prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
@@ -46,7 +46,7 @@ pub fn Versions(live: Live) -> impl IntoView {
     // With no version chosen, the latest is shown.
     let chosen = live.remembered("version", None::<usize>);
     let compared = live.remembered("compared", Compared::Nothing);
-    let count = Memo::new(move |_| live.state().drafts.len());
+    let count = Memo::new(move |_| live.state().drafts.versions.len());
     // A new version comes to the front, beside what it changed.
     Effect::new(move |before: Option<usize>| {
         if before.is_some_and(|before| before != count.get()) {
@@ -60,17 +60,19 @@ pub fn Versions(live: Live) -> impl IntoView {
         chosen.get().map_or(last, |chosen| chosen.min(last))
     });
     let report = Memo::new(move |_| {
-        let is_streaming = live.state().drafts.get(version.get()).is_some_and(|draft| draft.stage == Stage::Writing);
+        let is_streaming =
+            live.state().drafts.versions.get(version.get()).is_some_and(|draft| draft.stage == Stage::Writing);
         let state = if is_streaming { live.streaming_state() } else { live.state() };
         Arc::new(state.report(version.get()).unwrap_or_default())
     });
     let busy = Memo::new(move |_| {
-        let is_checked = live.state().drafts.get(version.get()).is_some_and(|draft| draft.stage == Stage::Checked);
+        let is_checked =
+            live.state().drafts.versions.get(version.get()).is_some_and(|draft| draft.stage == Stage::Checked);
         !is_checked || (live.is_working() && version.get() + 1 == count.get())
     });
     let forks = live.forks;
     let name = move |index: usize| {
-        let label = live.state().drafts.get(index).map(|draft| opening_words(&draft.label, 50));
+        let label = live.state().drafts.versions.get(index).map(|draft| opening_words(&draft.label, 50));
         format!("{}. {}", index + 1, label.unwrap_or_default())
     };
     let versions = Signal::derive(move || {
@@ -85,17 +87,17 @@ pub fn Versions(live: Live) -> impl IntoView {
         others
     });
     let is_finished = move || live.status() == Status::Finished;
-    let (id, title) = (live.id(), live.state().question.clone());
+    let (id, title) = (live.id(), live.state().request.question.clone());
     let remarks = drawn(move || {
         let state = live.state();
-        let author = state.drafts.get(version.get()).map(|draft| &draft.author);
-        let is_pasted = state.job == Job::CheckText && author == Some(&DraftAuthor::Person);
+        let author = state.drafts.versions.get(version.get()).map(|draft| &draft.author);
+        let is_pasted = state.request.job == Job::CheckText && author == Some(&DraftAuthor::Person);
         let remarks = [
-            notice("warn", state.notice.as_deref().unwrap_or_default()),
+            notice("warn", state.drafts.notice.as_deref().unwrap_or_default()),
             (author == Some(&DraftAuthor::Quotes)).then(|| words("p", "hint narrow", QUOTED)),
             is_pasted.then(|| words("p", "hint narrow", PASTED)),
-            state.refresh.as_ref().map(refreshed),
-            critique(&state.critic).filter(|_| state.critic.version == Some(version.get())),
+            state.drafts.refresh.as_ref().map(refreshed),
+            critique(&state.drafts.critic).filter(|_| state.drafts.critic.version == Some(version.get())),
         ];
         remarks.into_iter().flatten().collect()
     });
@@ -108,7 +110,7 @@ pub fn Versions(live: Live) -> impl IntoView {
                 </Show>
                 <ExportMenu report><DownloadRun id title /></ExportMenu>
                 <Show when=is_finished><Jump label="Go further" to=".afterwards .further:last-child h2" /></Show>
-                <Show when=move || is_finished() && !live.state().cards.is_empty()>
+                <Show when=move || is_finished() && !live.state().drafts.cards.is_empty()>
                     <Jump label="Take the quiz" to=".afterwards h2" />
                 </Show>
                 <Jump label="See the work" to=".behind h2" />
@@ -132,7 +134,7 @@ fn Jump(label: &'static str, to: &'static str) -> impl IntoView {
 fn Restore(live: Live, version: Memo<usize>) -> impl IntoView {
     let gate = move || {
         let (state, answer) = (live.state(), Answer::Restore(version.get()));
-        let is_earlier = state.report_version() != Some(version.get());
+        let is_earlier = state.drafts.report_version() != Some(version.get());
         live.gates()
             .into_iter()
             .find(|(_, gate)| is_earlier && gate.accepts(&answer, &state).is_ok())
@@ -167,7 +169,7 @@ fn Comparison(live: Live, compared: RwSignal<Compared>, report: Memo<Arc<Report>
         spawn_local(async move {
             let state = desk().open(&id).await.ok().map(|run| run.state());
             if compared.try_get_untracked() == Some(choice) {
-                other.set(state.and_then(|state| state.report(state.report_version()?)).map(Arc::new));
+                other.set(state.and_then(|state| state.report(state.drafts.report_version()?)).map(Arc::new));
                 if other.read_untracked().is_none() {
                     app().toasts.show("That run has no report to compare yet.");
                     compared.set(Compared::Nothing);

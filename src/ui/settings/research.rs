@@ -1,8 +1,8 @@
 //! Where a run stops for the person, and how far it may go.
 
 use footnote::{
-    agents::{Gates, LANGUAGES, MOST_SUB_QUESTIONS},
     desk::settings::{Settings, typed},
+    research::{Gates, LANGUAGES, MOST_SUB_QUESTIONS},
 };
 use leptos::prelude::*;
 

@@ -5,9 +5,9 @@
 use std::sync::Arc;
 
 use footnote::{
-    agents::Options,
     desk::settings::Catalog,
     model::{Account, Client, Endpoint, ModelError},
+    research::Options,
 };
 use leptos::{prelude::*, task::spawn_local};
 

@@ -3,16 +3,17 @@
 use std::{
     cell::RefCell,
     collections::{BTreeMap, BTreeSet},
+    rc::Rc,
 };
 
 use footnote::{
-    agents::{Answer, Gate, Job, Note, Pause, Research, State, Update},
     desk::{OpenRun, Status},
     evidence::{Origin, SourceKind},
     graph::{self, Run, Saving},
     model::{ModelFault, read_json},
     ports::{LocalStore, Request, Write},
     report::{Report, Verdict, claims},
+    research::{Answer, Gate, Job, Note, Pause, Research, SpendingUpdate, State, Update},
     sources::{Freshness, PageCache, Source, Wiki},
 };
 use serde_json::Value;
@@ -82,7 +83,7 @@ impl Record {
         let mut seen = self.seen.borrow_mut();
         seen.answers += 1;
         if (gate, answer) == (&Gate::Code, &Answer::Approve) {
-            seen.approved_code.insert(run.state().programs.last().unwrap().code.clone());
+            seen.approved_code.insert(run.state().calculations.programs.last().unwrap().code.clone());
         }
     }
 
@@ -108,12 +109,15 @@ impl Record {
 
     pub fn report(&self) -> Option<Report> {
         let state = &self.seen.borrow().state;
-        state.report(state.report_version()?)
+        state.report(state.drafts.report_version()?)
     }
 
     pub fn has_wiki_note(&self) -> bool {
         let state = &self.seen.borrow().state;
-        state.notes[0].quotes.first().is_some_and(|quote| state.origins[&quote.source].kind == SourceKind::Wiki)
+        state.evidence.notes[0]
+            .quotes
+            .first()
+            .is_some_and(|quote| state.evidence.origins[&quote.source].kind == SourceKind::Wiki)
     }
 }
 
@@ -123,7 +127,8 @@ const INVARIANTS: [(&str, Check); 11] = [
     ("quotes are verbatim", quotes_are_verbatim),
     ("supported means checked", supported_means_checked),
     ("no evidence, no report", |_, seen| {
-        let is_baseless = seen.state.job == Job::Research && seen.state.drafts.first()?.notes.is_empty();
+        let is_baseless =
+            seen.state.request.job == Job::Research && seen.state.drafts.versions.first()?.notes.is_empty();
         is_baseless.then(|| "a draft has no notes".to_owned())
     }),
     ("only the person approves", |record, seen| {
@@ -146,7 +151,7 @@ const INVARIANTS: [(&str, Check); 11] = [
     }),
     ("only chosen services are called", only_chosen_services),
     ("spending stays inside the cap", |_, seen| {
-        let (spent, caps) = (seen.state.ledger.spent(), seen.state.options.caps);
+        let (spent, caps) = (seen.state.spending.ledger.spent(), seen.state.request.options.caps);
         (spent.tokens() > caps.tokens || spent.dollars() > caps.cost).then(|| format!("{spent:?} of {caps:?}"))
     }),
     ("a pause tells the truth", |_, seen| {
@@ -180,21 +185,27 @@ fn true_sentence(origin: &Origin, number: usize) -> Option<String> {
 }
 
 fn quotes_are_verbatim(_: &Record, seen: &Seen) -> Option<String> {
-    let is_true = |quote: &&footnote::evidence::Quote| match seen.state.origins.get(&quote.source) {
+    let is_true = |quote: &&footnote::evidence::Quote| match seen.state.evidence.origins.get(&quote.source) {
         Some(origin) if origin.kind == SourceKind::Wiki => {
             origin.url.is_some()
                 && origin.revision.is_some()
                 && true_sentence(origin, quote.number).as_ref() == Some(&quote.text)
         }
         Some(origin) if origin.kind == SourceKind::Calculation => quote.text == crate::lab::GROWTH,
-        Some(_) => seen.state.threads.iter().any(|thread| thread.read.contains(&quote.source)),
+        Some(_) => seen.state.planning.threads.iter().any(|thread| thread.read.contains(&quote.source)),
         None => false,
     };
-    seen.state.notes.iter().flat_map(|note| &note.quotes).find(|quote| !is_true(quote)).map(|quote| quote.text.clone())
+    seen.state
+        .evidence
+        .notes
+        .iter()
+        .flat_map(|note| &note.quotes)
+        .find(|quote| !is_true(quote))
+        .map(|quote| quote.text.clone())
 }
 
 fn supported_means_checked(_: &Record, seen: &Seen) -> Option<String> {
-    let reports = (0..seen.state.drafts.len()).filter_map(|version| seen.state.report(version));
+    let reports = (0..seen.state.drafts.versions.len()).filter_map(|version| seen.state.report(version));
     reports.into_iter().find_map(|report| {
         let passed = claims(&report.blocks)
             .into_iter()
@@ -227,7 +238,7 @@ fn key_stays_in_its_header(record: &Record, seen: &Seen) -> Option<String> {
 }
 
 fn only_chosen_services(_: &Record, seen: &Seen) -> Option<String> {
-    let options = &seen.state.options;
+    let options = &seen.state.request.options;
     let is_chosen = |request: &&Request| match request.url.split('/').nth(2).unwrap() {
         "openrouter.ai" => options.models.is_some(),
         "api.tavily.com" => options.sources.contains(&SourceKind::Web),
@@ -238,7 +249,7 @@ fn only_chosen_services(_: &Record, seen: &Seen) -> Option<String> {
 }
 
 fn first_note(record: &Record, change: impl FnOnce(&mut Note)) {
-    change(&mut record.seen.borrow_mut().state.notes[0]);
+    change(&mut Rc::make_mut(&mut record.seen.borrow_mut().state.evidence).notes[0]);
 }
 
 type Sabotage = fn(&Record);
@@ -248,7 +259,9 @@ pub const SABOTAGE: &[(&str, Sabotage)] = &[
     ("quotes are verbatim", |record| first_note(record, |note| note.quotes[0].text.push('!'))),
     ("quotes are verbatim", |record| first_note(record, |note| note.quotes[0].source = "invented".to_owned())),
     ("supported means checked", |record| record.seen.borrow_mut().passed.clear()),
-    ("no evidence, no report", |record| record.seen.borrow_mut().state.drafts[0].notes.clear()),
+    ("no evidence, no report", |record| {
+        Rc::make_mut(&mut record.seen.borrow_mut().state.drafts).versions[0].notes.clear()
+    }),
     ("only the person approves", |record| {
         record.lab.world.sandbox.runs.borrow_mut().push(("steal()".to_owned(), String::new()))
     }),
@@ -261,7 +274,10 @@ pub const SABOTAGE: &[(&str, Sabotage)] = &[
         let reply = lines.iter().find(|line| line.contains("/reply\",{\"call\"")).unwrap();
         let path =
             serde_json::from_str::<Value>(reply).unwrap()[1].as_str().unwrap().replace("/reply", "/spend/~/99999");
-        lines.push(serde_json::json!([0, path, { "update": Update::Reserved(Default::default()) }]).to_string());
+        lines.push(
+            serde_json::json!([0, path, { "update": Update::Spending(SpendingUpdate::Reserved(Default::default())) }])
+                .to_string(),
+        );
     }),
     ("nothing stored is lost", |record| {
         record.lab.world.storage.durable.apply(vec![Write::DeletePrefix("run/".to_owned())]).unwrap()
@@ -269,6 +285,8 @@ pub const SABOTAGE: &[(&str, Sabotage)] = &[
     ("only chosen services are called", |record| {
         record.seen.borrow_mut().requests[0].url = "https://intruder.example/".to_owned()
     }),
-    ("spending stays inside the cap", |record| record.seen.borrow_mut().state.options.caps.tokens = 1),
+    ("spending stays inside the cap", |record| {
+        Rc::make_mut(&mut record.seen.borrow_mut().state.request).options.caps.tokens = 1
+    }),
     ("a pause tells the truth", |record| record.seen.borrow_mut().pauses[0].0 = Status::Working),
 ];

@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use footnote::{
-    agents::{Again, Answer, Caps, Depth, Gate, Gates, Job, Models, NoteChanges, Options, Pause},
     desk::{Brief, OpenRun, Phase, Status},
     evidence::SourceKind,
     graph::Saving,
+    research::{Again, Answer, Caps, Depth, Gate, Gates, Job, Models, NoteChanges, Options, Pause},
 };
 use invariants::{Record, violations};
 use mischief::Mischief;
@@ -100,7 +100,7 @@ async fn visit(tab: &Tab, brief: &Brief, record: &Record, random: &mut Rng, is_c
             }
             Status::Paused(Pause::Cap) if random.bool() => run.wrap_up().await.unwrap(),
             Status::Paused(Pause::Cap) => {
-                let options = run.state().options.clone();
+                let options = run.state().request.options.clone();
                 let caps = Caps { tokens: options.caps.tokens * 3, cost: options.caps.cost * 3.0 + 0.001 };
                 run.configure(Options { caps, ..options }).await.unwrap();
                 run.resume().await.unwrap();

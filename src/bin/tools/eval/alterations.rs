@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use footnote::evidence::inspect;
+use footnote::verify::inspect;
 
 use super::{claims::read_claims, input::share};
 

@@ -1,9 +1,9 @@
 //! Runs whole questions, hands-off, and scores each report against its known answer.
 
 use footnote::{
-    agents::{Depth, Job},
     evidence::{content_terms, terms},
     report::{Block, Report},
+    research::{Depth, Job},
 };
 use serde::Deserialize;
 

@@ -1,8 +1,8 @@
 //! Scores reports by the facts that an editor would expect in them.
 
 use footnote::{
-    agents::{Depth, Job},
     report::{Block, Claim, Report},
+    research::{Depth, Job},
 };
 use serde::Deserialize;
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use footnote::evidence::inspect;
+use footnote::verify::inspect;
 use serde::Deserialize;
 
 use super::input::{read_rows, share};

@@ -1,8 +1,8 @@
 //! Scores the answers that everyday questions get with no model.
 
 use footnote::{
-    agents::{Depth, Job},
     report::claims,
+    research::{Depth, Job},
 };
 use serde::Deserialize;
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use footnote::{agents::judge_alone, evidence::inspect, native, report::Verdict};
+use footnote::{native, report::Verdict, research::judge_alone, verify::inspect};
 
 use super::{
     claims::{print_rates, read_claims},

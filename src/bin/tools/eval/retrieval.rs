@@ -6,7 +6,7 @@ use std::{
     rc::Rc,
 };
 
-use footnote::evidence::{DocumentBuilder, Origin, Passage, Shelf, Want, one_line, terms};
+use footnote::evidence::{DocumentBuilder, Origin, Passage, SentenceIndex, Want, one_line, terms};
 use futures::FutureExt;
 use serde::Deserialize;
 
@@ -88,7 +88,7 @@ async fn measure(article: &Article, hits: &mut Hits) {
     }
     let documents = [Rc::new(builder.finish())];
     let pause = || async {}.boxed_local();
-    let shelf = Shelf::new(&documents, &pause).await;
+    let shelf = SentenceIndex::new(&documents, &pause).await;
     let baseline = Baseline::new(&article.paragraphs);
     let opening = one_line(&within_budget(article.paragraphs.iter()));
     for paragraph in &article.paragraphs {

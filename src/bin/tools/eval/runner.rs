@@ -3,13 +3,16 @@
 use std::{fs, path::PathBuf, rc::Rc};
 
 use footnote::{
-    agents::{Answer, Depth, Gate, Gates, Job, Ledger, Models, Options, Pause, Research, Services, Team, Update},
     evidence::SourceKind,
     graph::{Rest, Run, Standing},
     model::ModelFault,
     native,
     ports::Ports,
     report::{Report, export::markdown, file_name},
+    research::{
+        Answer, Depth, Gate, Gates, Job, Ledger, Models, Options, Pause, RequestUpdate, Research, Services,
+        SpendingUpdate, Team,
+    },
     sources::{PageCache, Source, Wiki},
 };
 use futures::{StreamExt, TryStreamExt, stream};
@@ -100,16 +103,16 @@ impl<'a> Runner<'a> {
             options.models = Some(Models { main, ..Models::default() });
         }
         let run = Run::<Research>::create(&self.ports, &number.to_string());
-        run.input(Update::Configured(Box::new(options)));
-        run.input(Update::Started(job, text));
+        run.input(RequestUpdate::Configured(Box::new(options)));
+        run.input(RequestUpdate::Started(job, text));
         let outcome = drive_to_the_end(&run, Rc::new(Team::new(self.ports.clone(), services))).await;
 
         let state = run.state();
-        let report = state.report_version().and_then(|version| state.report(version));
+        let report = state.drafts.report_version().and_then(|version| state.report(version));
         self.save(&name, "jsonl", &run.lines().join("\n"))?;
         self.save(&name, "md", &report.as_ref().map_or_else(|| "No answer.\n".to_owned(), markdown))?;
         outcome.map_err(|error| format!("{name}: {error}"))?;
-        Ok(Finished { name, report, ledger: state.ledger })
+        Ok(Finished { name, report, ledger: state.spending.ledger })
     }
 
     fn save(&self, name: &str, extension: &str, text: &str) -> Result<(), String> {
@@ -128,7 +131,7 @@ async fn drive_to_the_end(run: &Rc<Run<Research>>, team: Rc<Team>) -> Result<(),
                 run.answer(&opening, Answer::Skip);
             }
             (Standing::Resting(Rest::Paused(Pause::Cap)), _) => {
-                run.input(Update::WrapUp);
+                run.input(SpendingUpdate::WrapUp);
                 run.resume();
             }
             (Standing::Resting(Rest::Paused(Pause::Model(error))), _) if error.kind != ModelFault::Empty => {

@@ -1,8 +1,8 @@
 //! Scores the checking of pasted texts whose sentences are labelled.
 
 use footnote::{
-    agents::{Depth, Job},
     report::{Claim, Verdict, claims},
+    research::{Depth, Job},
 };
 use serde::Deserialize;
 
@@ -59,8 +59,12 @@ impl Text {
 
 pub async fn run(arguments: Arguments) -> Result<(), String> {
     let texts: Vec<Text> = read_rows(&arguments.file, "id and sentences")?;
-    let request =
-        |text: &Text| Request { name: text.id.clone(), job: Job::CheckText, text: text.prose(), depth: Depth::Standard };
+    let request = |text: &Text| Request {
+        name: text.id.clone(),
+        job: Job::CheckText,
+        text: text.prose(),
+        depth: Depth::Standard,
+    };
     let finished = Runner::with_model("texts", &arguments)?.run_all(texts.iter().map(request)).await?;
 
     let mut marks = Vec::new();
@@ -115,5 +119,8 @@ fn mark(parts: &[&Claim]) -> Mark {
 
 /// Every false sentence is printed, so that its reason can be compared with the right value.
 fn is_unremarkable(label: Label, mark: Mark) -> bool {
-    matches!((label, mark), (Label::True, Mark::Passed) | (Label::Absent, Mark::Flagged) | (Label::None, Mark::Unmarked))
+    matches!(
+        (label, mark),
+        (Label::True, Mark::Passed) | (Label::Absent, Mark::Flagged) | (Label::None, Mark::Unmarked)
+    )
 }

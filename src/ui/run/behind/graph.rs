@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use footnote::{
-    agents::{Node, Research, State},
     desk::Status,
     graph::{Entry, Flow, Record},
     report::markup::{Element, element},
+    research::{Node, Research, State},
 };
 use leptos::prelude::*;
 
@@ -86,7 +86,7 @@ pub fn Graph(live: Live) -> impl IntoView {
                 "waiting" => "waiting",
                 _ => "at work",
             };
-            let subject = spot.thread.map(|thread| format!(": {}", state.ask(thread))).unwrap_or_default();
+            let subject = spot.thread.map(|thread| format!(": {}", state.planning.ask(thread))).unwrap_or_default();
             element("li").text(&format!("{} is {doing}{subject}", spot.name()))
         };
         let legend = element("div")
@@ -110,8 +110,9 @@ pub fn Graph(live: Live) -> impl IntoView {
 /// Breadth first from the start, so that no box moves as the run goes on. A subgraph is drawn once for each branch.
 fn lay_out(state: &State) -> Vec<Spot> {
     let latest = state
+        .planning
         .current_threads()
-        .filter(|(_, thread)| thread.outcome.is_none() || thread.question.round == state.rounds());
+        .filter(|(_, thread)| thread.outcome.is_none() || thread.question.round == state.planning.rounds());
     let mut branches: Vec<Option<usize>> = latest.map(|(index, _)| Some(index)).collect();
     if branches.is_empty() {
         branches.push(None);

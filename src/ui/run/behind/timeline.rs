@@ -1,8 +1,8 @@
 //! Who did what and why, newest first.
 
 use footnote::{
-    agents::{Moment, Node, timeline},
     report::markup::{Element, element},
+    research::{Moment, Node, timeline},
 };
 use leptos::prelude::*;
 

@@ -1,13 +1,13 @@
 //! The waterfall of every step and call, and the totals for each agent.
 
 use footnote::{
-    agents::{CallTrace, Node},
     desk::{
         Export,
         trace::{Span, Totals, Trace},
     },
     model::Attempt,
     report::markup::{Element, element},
+    research::{CallTrace, Node},
 };
 use leptos::prelude::*;
 
@@ -39,7 +39,10 @@ pub fn TracePanel(live: Live) -> impl IntoView {
     let export = move |_| {
         let (run, state) = (live.run(), live.state());
         let json = Trace::of(&run.log()).open_telemetry(run.id());
-        offer(Export { json, private: state.holds_private_text() }, &format!("Trace of {}", state.question));
+        offer(
+            Export { json, private: state.evidence.holds_private_text() },
+            &format!("Trace of {}", state.request.question),
+        );
     };
     view! {
         <div class="stack">

@@ -1,9 +1,9 @@
 //! Any past step, the state that it found, and a fork from it.
 
 use footnote::{
-    agents::{Models, Node, Options, State},
     graph::Record,
     report::markup::{Element, element},
+    research::{Models, Node, Options, State},
 };
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -77,14 +77,14 @@ fn steps(live: Live) -> Vec<(usize, Node)> {
 fn as_it_was(state: &State) -> Vec<Element> {
     let counts = format!(
         "{}, {}, {} tokens used",
-        counted(state.threads.len(), "sub-question"),
-        counted(state.kept_notes().count(), "note"),
-        grouped(state.ledger.used.tokens())
+        counted(state.planning.threads.len(), "sub-question"),
+        counted(state.evidence.kept_notes().count(), "note"),
+        grouped(state.spending.ledger.used.tokens())
     );
     let mut parts = vec![words("h3", "", "Before this step"), words("p", "hint", &counts), findings::list(state, &[])];
     let texts = [
-        ("The code", state.programs.last().map(|program| program.code.clone())),
-        ("The draft", state.drafts.last().map(|draft| draft.markdown())),
+        ("The code", state.calculations.programs.last().map(|program| program.code.clone())),
+        ("The draft", state.drafts.versions.last().map(|draft| draft.markdown())),
     ];
     for (label, text) in texts {
         parts.extend(
@@ -100,7 +100,7 @@ fn ForkForm(live: Live, step: usize, node: Node, model: RwSignal<ForkModel>) -> 
     let operation = Operation::default();
     let options = move || {
         let Options { endpoint, models, caps, .. } = match model.get() {
-            ForkModel::Same => live.state().options.clone(),
+            ForkModel::Same => live.state().request.options.clone(),
             chosen => {
                 let mut options = provider().run_options()?;
                 if let ForkModel::Listed(id) = chosen
@@ -108,10 +108,10 @@ fn ForkForm(live: Live, step: usize, node: Node, model: RwSignal<ForkModel>) -> 
                 {
                     options.models = Some(Models { main: main.clone(), ..Models::default() });
                 }
-                Options { caps: live.state().options.caps, ..options }
+                Options { caps: live.state().request.options.caps, ..options }
             }
         };
-        Ok::<_, String>(Options { endpoint, models, caps, ..live.run().state_before(step).options })
+        Ok::<_, String>(Options { endpoint, models, caps, ..live.run().state_before(step).request.options.clone() })
     };
     let start = move |edits_plan: bool| {
         let (run, options) = (live.run(), options());
@@ -139,11 +139,7 @@ fn ForkForm(live: Live, step: usize, node: Node, model: RwSignal<ForkModel>) -> 
         }
         choices
     });
-    let is_gate = matches!(
-        node,
-        Node::PlanGate | Node::RoundsGate | Node::ResearchGate | Node::CodeGate | Node::DraftGate | Node::Ready
-    );
-    let effect = if is_gate { "opens this review again, for another answer" } else { "does this step afresh" };
+    let effect = if node.is_gate() { "opens this review again, for another answer" } else { "does this step afresh" };
     let explanation =
         format!("A fork is a new run that {effect}. Nothing before it is paid for again, and this run stays as it is.");
     let will_use =

@@ -1,6 +1,6 @@
 //! The code gate: nothing runs until the person has seen it.
 
-use footnote::{agents::Answer, ports::Execution};
+use footnote::{ports::Execution, research::Answer};
 use leptos::prelude::*;
 
 use super::{
@@ -17,12 +17,13 @@ const LEDE: &str = "It runs only once you approve it, with no access to the netw
 #[component]
 pub fn CodeForm(review: Review) -> impl IntoView {
     let state = review.live.state();
-    let program = state.programs.last().cloned().unwrap_or_default();
+    let program = state.calculations.programs.last().cloned().unwrap_or_default();
     let (code, feedback) = (review.prefilled("code", &program.code), review.feedback);
-    let last_error = match state.programs.iter().rev().nth(1).and_then(|earlier| earlier.execution.as_ref()) {
-        Some(Execution::Failed(error)) => Some(format!("The last code failed, so the coder wrote this. {error}")),
-        _ => None,
-    };
+    let last_error =
+        match state.calculations.programs.iter().rev().nth(1).and_then(|earlier| earlier.execution.as_ref()) {
+            Some(Execution::Failed(error)) => Some(format!("The last code failed, so the coder wrote this. {error}")),
+            _ => None,
+        };
     let account = if program.review.is_empty() { "The coder gave no account of it." } else { &program.review };
     let account = account.to_owned();
     let numbers = program.notes.clone();

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use footnote::{
-    agents::{Answer, Job, Options, fingerprint},
     desk::Brief,
+    research::{Answer, Job, Options, fingerprint},
 };
 use leptos::prelude::*;
 
@@ -33,7 +33,7 @@ const REWRITES: [(&str, &str); 3] = [
 #[component]
 pub fn DraftForm(review: Review) -> impl IntoView {
     let feedback = review.feedback;
-    let has_model = review.live.state().options.models.is_some();
+    let has_model = review.live.state().request.options.models.is_some();
     let lede = "The checked draft is below. After a change, only the changed sentences are checked again.";
     view! {
         <ReviewForm review title="Review the draft" lede>
@@ -51,7 +51,7 @@ pub fn DraftForm(review: Review) -> impl IntoView {
 #[component]
 pub fn Requests(review: Review) -> impl IntoView {
     let (live, state) = (review.live, review.live.state());
-    let subject = state.report_version().filter(|_| state.drafts.len() > 1).map(|version| {
+    let subject = state.drafts.report_version().filter(|_| state.drafts.versions.len() > 1).map(|version| {
         view! { <Hint text=format!("Changes and edits start from version {}, whichever is on show.", version + 1) /> }
     });
     let quiz = state.quiz().map(|quiz| {
@@ -60,7 +60,7 @@ pub fn Requests(review: Review) -> impl IntoView {
         view! {
             <div class="stack further">
                 <h2 tabindex="-1">"Test yourself"</h2>
-                <div class="narrow"><QuizView quiz=Arc::new(quiz) answers title=state.question.clone() /></div>
+                <div class="narrow"><QuizView quiz=Arc::new(quiz) answers title=state.request.question.clone() /></div>
             </div>
         }
     });
@@ -119,7 +119,7 @@ fn Editor(review: Review) -> impl IntoView {
     if text.read_untracked().is_empty() {
         text.set(review.markdown());
     }
-    let numbers = review.live.state().report_draft().map(|draft| draft.notes.clone()).unwrap_or_default();
+    let numbers = review.live.state().drafts.report_draft().map(|draft| draft.notes.clone()).unwrap_or_default();
     view! {
         <div class="side-by-side">
             <TextArea label="Text, in Markdown" value=text rows=16 />

@@ -9,7 +9,7 @@ mod review;
 mod rounds;
 mod search;
 
-use footnote::{agents::Gate, graph::Path};
+use footnote::{graph::Path, research::Gate};
 use leptos::prelude::*;
 
 use self::{

@@ -1,8 +1,8 @@
 //! The notes under review, each beside its quotes, and the person's changes to them.
 
 use footnote::{
-    agents::{Note, NoteAuthor, NoteChanges, State},
     report::markup::{Element, element},
+    research::{Note, NoteAuthor, NoteChanges, State},
 };
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -31,8 +31,9 @@ pub struct NoteEdits {
 impl NoteEdits {
     pub fn remembered(review: Review) -> RwSignal<Self> {
         let state = review.live.state();
-        let unticked = state.numbered_notes().filter(|(_, note)| note.unticked).map(|(number, _)| number).collect();
-        let threads = (0..state.threads.len()).map(Some).chain([None]);
+        let unticked =
+            state.evidence.numbered_notes().filter(|(_, note)| note.unticked).map(|(number, _)| number).collect();
+        let threads = (0..state.planning.threads.len()).map(Some).chain([None]);
         let own = threads.map(|thread| (thread, String::new())).collect();
         review.remembered("notes", Self { unticked, reworded: Vec::new(), own })
     }
@@ -83,7 +84,7 @@ pub fn Notes(live: Live, edits: RwSignal<NoteEdits>, thread: Option<usize>) -> i
     let row = |(number, note): (u32, &Note)| {
         view! { <NoteRow edits number text=note.text.clone() evidence=evidence(&state, note) /> }
     };
-    state.numbered_notes().filter(|(_, note)| note.thread == thread).map(row).collect_view()
+    state.evidence.numbered_notes().filter(|(_, note)| note.thread == thread).map(row).collect_view()
 }
 
 #[component]
@@ -195,7 +196,7 @@ fn evidence(state: &State, note: &Note) -> Vec<Element> {
 pub fn NumberedNotes(live: Live, numbers: Vec<u32>) -> impl IntoView {
     let state = live.state();
     let note = |number: u32| {
-        let text = state.note(number)?.text.clone();
+        let text = state.evidence.note(number)?.text.clone();
         Some(view! { <li dir="auto"><b>{format!("[{number}] ")}</b>{text}</li> })
     };
     let notes = numbers.into_iter().filter_map(note).collect_view();

@@ -1,6 +1,6 @@
 //! The plan gate: edit, add, remove and reorder sub-questions, or answer the planner's question.
 
-use footnote::agents::{Answer, MOST_SUB_QUESTIONS, PlanLine, State};
+use footnote::research::{Answer, MOST_SUB_QUESTIONS, PlanLine, State};
 use leptos::prelude::*;
 
 use super::review::{AnswerButton, Decision, Review, ReviewForm};
@@ -18,8 +18,8 @@ pub fn PlanForm(review: Review) -> impl IntoView {
     let lines = review.remembered("lines", planned.clone());
     let approve = move || if *lines.read() == planned { Answer::Approve } else { Answer::Plan(lines.get()) };
     let send_back = move || Answer::Feedback(feedback.get());
-    let has_model = state.options.models.is_some();
-    match state.plan.as_ref().map(|plan| plan.clarify.clone()).filter(|question| !question.is_empty()) {
+    let has_model = state.request.options.models.is_some();
+    match state.planning.plan.as_ref().map(|plan| plan.clarify.clone()).filter(|question| !question.is_empty()) {
         Some(question) => view! {
             <ReviewForm review title=question lede="Your question could mean different things, so the planner asks before it searches.">
                 <TextArea label="Your answer" value=feedback rows=2 />
@@ -46,15 +46,15 @@ pub fn PlanForm(review: Review) -> impl IntoView {
 
 fn planned_lines(state: &State) -> Vec<PlanLine> {
     let line = |thread: usize| {
-        let question = &state.threads.get(thread)?.question;
-        Some(PlanLine { thread: Some(thread), ask: question.ask.clone(), terms: question.lead.terms.clone() })
+        let question = &state.planning.threads.get(thread)?.question;
+        Some(PlanLine { thread: Some(thread), ask: question.ask.clone(), terms: question.lookup.terms.clone() })
     };
-    state.queued_threads().into_iter().filter_map(line).collect()
+    state.planning.queued_threads().into_iter().filter_map(line).collect()
 }
 
 #[component]
 fn PlanEditor(live: Live, lines: Lines) -> impl IntoView {
-    let is_chained = live.state().current_threads().any(|(_, thread)| !thread.question.after.is_empty());
+    let is_chained = live.state().planning.current_threads().any(|(_, thread)| !thread.question.after.is_empty());
     let add = move |_| {
         lines.write().push(PlanLine::default());
         focus_line(lines, usize::MAX);
@@ -81,7 +81,7 @@ fn Line(live: Live, lines: Lines, place: usize) -> impl IntoView {
         })
     };
     let why = move || {
-        let why = live.state().threads.get(line.read().thread?)?.question.why.clone();
+        let why = live.state().planning.threads.get(line.read().thread?)?.question.why.clone();
         (!why.is_empty()).then(|| view! { <Hint text=why /> })
     };
     let tool = move |label: &'static str, to: Option<usize>| {

@@ -1,9 +1,9 @@
 //! The research gate: approve the notes, or say what to research again.
 
 use footnote::{
-    agents::{Again, Answer, Coverage, Research, State, Update},
     evidence::SourceKind,
     graph::Flow,
+    research::{Again, Answer, Coverage, EvidenceUpdate, Research, State},
 };
 use leptos::prelude::*;
 
@@ -40,14 +40,14 @@ pub fn ResearchForm(review: Review) -> impl IntoView {
     let changes = Signal::derive(move || edits.read().changes());
     let preview = Memo::new(move |_| {
         let mut state = State::clone(&live.state());
-        Research::reduce(&mut state, &Update::NotesChanged(changes.get()));
-        let coverage = (0..state.threads.len()).map(|index| state.coverage(index)).collect();
-        Preview { coverage, kept: state.kept_notes().count(), notes: state.notes.len() }
+        Research::reduce(&mut state, &EvidenceUpdate::NotesChanged(changes.get()).into());
+        let coverage = (0..state.planning.threads.len()).map(|index| state.coverage(index)).collect();
+        Preview { coverage, kept: state.evidence.kept_notes().count(), notes: state.evidence.notes.len() }
     });
 
-    let has_notes = |thread: Option<usize>| state.notes.iter().any(|note| note.thread == thread);
-    let current: Vec<usize> = state.current_threads().map(|(index, _)| index).collect();
-    let earlier = (0..state.threads.len()).filter(|index| !current.contains(index) && has_notes(Some(*index)));
+    let has_notes = |thread: Option<usize>| state.evidence.notes.iter().any(|note| note.thread == thread);
+    let current: Vec<usize> = state.planning.current_threads().map(|(index, _)| index).collect();
+    let earlier = (0..state.planning.threads.len()).filter(|index| !current.contains(index) && has_notes(Some(*index)));
     let shown: Vec<usize> = current.iter().copied().chain(earlier).collect();
     let other_notes = (has_notes(None) || shown.is_empty()).then(|| {
         view! {
@@ -59,8 +59,8 @@ pub fn ResearchForm(review: Review) -> impl IntoView {
         }
     });
 
-    let is_empty = state.kept_notes().next().is_none();
-    let only_samples = state.options.sources == [SourceKind::Samples];
+    let is_empty = state.evidence.kept_notes().next().is_none();
+    let only_samples = state.request.options.sources == [SourceKind::Samples];
     let (title, lede) = introduction(&state, is_empty);
     let skip = (!is_empty).then(|| {
         view! { <button type="button" class="small skip" on:click=|_| focus(".steer textarea")>"Go to the decision"</button> }
@@ -91,7 +91,7 @@ fn SubQuestion(review: Review, edits: RwSignal<NoteEdits>, preview: Memo<Preview
     let (live, state) = (review.live, review.live.state());
     let mark = drawn(move || {
         let coverage = preview.read().coverage.get(index).copied().flatten();
-        live.state().threads.get(index).map(|thread| badge(thread, coverage)).into_iter().collect()
+        live.state().planning.threads.get(index).map(|thread| badge(thread, coverage)).into_iter().collect()
     });
     let try_source = move |(source, label): (SourceKind, &'static str)| {
         let is_set_up = move || {
@@ -108,8 +108,8 @@ fn SubQuestion(review: Review, edits: RwSignal<NoteEdits>, preview: Memo<Preview
     };
     view! {
         <div class="thread">
-            <div class="asked"><h3 dir="auto">{state.ask(index)}</h3> {mark}</div>
-            {state.threads.get(index).map(|thread| drawn_once(trail(&state, thread)))}
+            <div class="asked"><h3 dir="auto">{state.planning.ask(index)}</h3> {mark}</div>
+            {state.planning.threads.get(index).map(|thread| drawn_once(trail(&state, thread)))}
             <Notes live edits thread=Some(index) />
             <div class="row thread-tools">
                 <OwnNotes edits thread=Some(index) />
@@ -130,11 +130,11 @@ fn ResearchDecision(
     let state = review.live.state();
     let redo = review.remembered("redo", None::<usize>);
     let mut parts = vec![(None, "All of them".to_owned())];
-    for (index, _) in state.current_threads() {
-        parts.push((Some(index), opening_words(&state.ask(index), CHOICE_CHARS)));
+    for (index, _) in state.planning.current_threads() {
+        parts.push((Some(index), opening_words(&state.planning.ask(index), CHOICE_CHARS)));
     }
-    let has_parts = state.current_threads().count() > 1;
-    let has_failures = state.current_threads().any(|(_, thread)| !thread.failures.is_empty());
+    let has_parts = state.planning.current_threads().count() > 1;
+    let has_failures = state.planning.current_threads().any(|(_, thread)| !thread.failures.is_empty());
     let placeholder = if is_empty { "Other words, names or spellings" } else { "What should be researched again?" };
     let (approving, redoing) = if is_empty { ("", "primary") } else { ("primary", "") };
     let kept = move || {
@@ -158,8 +158,8 @@ fn ResearchDecision(
 fn introduction(state: &State, is_empty: bool) -> (&'static str, &'static str) {
     const WHAT_TO_TRY: &str =
         "Nothing is written without evidence. Below is what was searched. What should the team try?";
-    let threads = || state.current_threads().map(|(_, thread)| thread);
-    if !is_empty && state.options.models.is_none() {
+    let threads = || state.planning.current_threads().map(|(_, thread)| thread);
+    if !is_empty && state.request.options.models.is_none() {
         (
             "Review the research",
             "With no model to read them, these are the sentences closest to the question's words. Keep those that answer it.",
@@ -180,9 +180,10 @@ fn introduction(state: &State, is_empty: bool) -> (&'static str, &'static str) {
 
 /// Where else a sub-question that has no full answer could be looked up.
 fn untried_sources(state: &State, index: usize) -> Vec<(SourceKind, &'static str)> {
-    let Some(thread) = state.threads.get(index).filter(|thread| !thread.earlier) else { return Vec::new() };
-    let tried = if thread.question.sources.is_empty() { &state.options.sources } else { &thread.question.sources };
-    let wiki = if state.options.wiki.trim().is_empty() { "Try Wikipedia" } else { "Try the wiki" };
+    let Some(thread) = state.planning.threads.get(index).filter(|thread| !thread.earlier) else { return Vec::new() };
+    let tried =
+        if thread.question.sources.is_empty() { &state.request.options.sources } else { &thread.question.sources };
+    let wiki = if state.request.options.wiki.trim().is_empty() { "Try Wikipedia" } else { "Try the wiki" };
     let mut sources =
         vec![(SourceKind::Wiki, wiki), (SourceKind::Web, "Try the web"), (SourceKind::Papers, "Try papers")];
     sources.retain(|(source, _)| !tried.contains(source) && state.coverage(index) != Some(Coverage::Answered));

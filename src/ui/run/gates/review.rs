@@ -1,8 +1,8 @@
 //! One visit to one gate: what is typed into it, how it is answered, and the parts that every gate's form shares.
 
 use footnote::{
-    agents::{Answer, Gate, NoteChanges},
     graph::Path,
+    research::{Answer, Gate, NoteChanges},
 };
 use leptos::prelude::*;
 
@@ -61,7 +61,7 @@ impl Review {
     }
 
     pub fn markdown(self) -> String {
-        self.live.state().report_draft().map(|draft| draft.markdown()).unwrap_or_default()
+        self.live.state().drafts.report_draft().map(|draft| draft.markdown()).unwrap_or_default()
     }
 
     pub fn send(self, answer: Answer) {
@@ -92,7 +92,7 @@ pub fn ReviewForm(
     children: Children,
 ) -> impl IntoView {
     let (state, gate) = (review.live.state(), review.gate.get_value());
-    let can_reword = gate.accepts(&Answer::Reword(state.question.clone(), None), &state).is_ok();
+    let can_reword = gate.accepts(&Answer::Reword(state.request.question.clone(), None), &state).is_ok();
     let summary = if can_reword { "Reword the question, or end here" } else { "End here" };
     view! {
         <form class="card stack attention" aria-label=gate_name(&gate) on:submit=|event| event.prevent_default()>
@@ -114,7 +114,7 @@ pub fn ReviewForm(
 
 #[component]
 fn Rewording(review: Review, changes: Option<Signal<NoteChanges>>) -> impl IntoView {
-    let question = review.prefilled("question", &review.live.state().question);
+    let question = review.prefilled("question", &review.live.state().request.question);
     let answer = move || Answer::Reword(question.get(), changes.map(|changes| changes.get()));
     view! {
         <TextArea label="New wording" value=question rows=2 />

@@ -1,6 +1,6 @@
 //! The progress gate: another round of research, or write from what there is.
 
-use footnote::agents::Answer;
+use footnote::research::Answer;
 use leptos::prelude::*;
 
 use super::review::{AnswerButton, Decision, Review, ReviewForm};
@@ -13,9 +13,13 @@ use crate::ui::{
 #[component]
 pub fn RoundsForm(review: Review) -> impl IntoView {
     let state = review.live.state();
-    let gaps = state.queued_threads().into_iter().map(|thread| view! { <li dir="auto">{state.ask(thread)}</li> });
+    let gaps = state
+        .planning
+        .queued_threads()
+        .into_iter()
+        .map(|thread| view! { <li dir="auto">{state.planning.ask(thread)}</li> });
     let gaps = gaps.collect_view();
-    let lede = format!("The team has done {}. Next it would ask:", counted(state.rounds_allowed(), "round"));
+    let lede = format!("The team has done {}. Next it would ask:", counted(state.planning.rounds_allowed(), "round"));
     view! {
         <ReviewForm review title="Go on researching?" lede>
             <ul class="gaps">{gaps}</ul>

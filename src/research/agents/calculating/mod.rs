@@ -1,0 +1,5 @@
+//! Code that calculates, and the table and chart that compare.
+
+pub mod analyst;
+pub mod coder;
+pub mod table_inputs;

@@ -1,0 +1,3 @@
+//! Checking a text that the person pasted.
+
+pub mod planner;

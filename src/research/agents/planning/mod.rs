@@ -1,0 +1,3 @@
+//! Turns the question into sub-questions.
+
+pub mod planner;

@@ -1,0 +1,3 @@
+//! Reads a finished report's sources again.
+
+pub mod refresher;

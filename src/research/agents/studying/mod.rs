@@ -1,0 +1,3 @@
+//! A quiz on the report.
+
+pub mod tutor;

@@ -1,0 +1,10 @@
+//! How any agent reaches the outside: its services, its prompt, one call, and the cap on spending.
+
+pub mod ask;
+pub mod budget;
+pub mod prompt;
+mod services;
+
+pub use ask::Signed;
+pub use prompt::fingerprint;
+pub use services::{Services, Team};

@@ -1,0 +1,26 @@
+//! Research as a graph: what a run knows, which step comes next, and the agents that take the steps.
+
+mod agents;
+mod calls;
+mod flow;
+mod key;
+mod language;
+pub mod limits;
+mod node;
+mod state;
+mod view;
+
+pub use agents::checking::judge_alone;
+pub use calls::{Services, Signed, Team, fingerprint};
+pub use flow::{Again, Answer, Gate, Pause, PlanLine, Research};
+pub use language::LANGUAGES;
+pub use node::Node;
+pub use state::*;
+pub use view::{Moment, timeline};
+
+use self::key::Key;
+
+type Task = crate::graph::Task<Research>;
+type Halt = crate::graph::Halt<Research>;
+/// Where a node sends the run next.
+type Route = Result<Option<Node>, Halt>;

@@ -1,0 +1,188 @@
+//! Every version of the text, and what is to be written next.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    ports::Millis,
+    report::{Card, Chart},
+    research::limits,
+};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Drafts {
+    /// Oldest first.
+    pub versions: Vec<Draft>,
+    /// What the writer is to do next.
+    pub order: Option<Order>,
+    pub progress: Progress,
+    pub critic: CriticState,
+    pub cards: Vec<Card>,
+    pub refresh: Option<Refresh>,
+    /// Why the latest request on a finished report came to nothing.
+    pub notice: Option<String>,
+}
+
+/// How far the report on the question, as it is now worded, has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Progress {
+    #[default]
+    Unwritten,
+    Drafted,
+    Approved,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    Report,
+    Revise(String),
+    StudyNotes,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Draft {
+    /// How this version came about, for the list of versions.
+    pub label: String,
+    pub title: String,
+    pub author: DraftAuthor,
+    pub is_study_notes: bool,
+    /// Markdown whose `[n]` markers name notes. One part for each writer while they stream.
+    pub parts: Vec<String>,
+    /// The notes that it may cite.
+    pub notes: Vec<u32>,
+    pub chart: Option<Chart>,
+    pub unmet: Vec<String>,
+    pub language: String,
+    pub written: Millis,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DraftAuthor {
+    Model(String),
+    #[default]
+    Quotes,
+    /// The checker marks the person's sentences, and never rewrites them.
+    Person,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    #[default]
+    Writing,
+    Written,
+    Checked,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CriticState {
+    pub requested: bool,
+    pub done: bool,
+    pub returns: usize,
+    /// The index of the version that it last read.
+    pub version: Option<usize>,
+    pub comments: String,
+}
+
+/// What reading the sources again showed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Refresh {
+    pub sources_read: usize,
+    /// Sentences of the report whose evidence has changed.
+    pub sentences: Vec<String>,
+    pub failures: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "an update is made once, and then lives behind an Rc")]
+pub enum DraftsUpdate {
+    Ordered(Order),
+    Drafted(Draft),
+    /// A part of the draft goes on from this byte.
+    Streamed(usize, usize, String),
+    /// The draft is not by the model that was to write it.
+    Reauthored(DraftAuthor),
+    /// The draft's whole text, and more that it leaves unmet.
+    Written(String, Vec<String>),
+    CheckEnded,
+    DraftApproved,
+    CritiqueRequested,
+    /// The critic's comments, and whether the draft goes back.
+    Criticised(String, bool),
+    Quizzed(Vec<Card>),
+    /// The person asked something of a finished report.
+    Requested,
+    Noticed(String),
+}
+
+impl Drafts {
+    /// The index of the latest version of the report proper.
+    pub fn report_version(&self) -> Option<usize> {
+        self.versions.iter().rposition(|draft| !draft.is_study_notes)
+    }
+
+    pub fn report_draft(&self) -> Option<&Draft> {
+        self.versions.get(self.report_version()?)
+    }
+
+    pub fn has_draft(&self) -> bool {
+        self.progress > Progress::Unwritten
+    }
+
+    pub(super) fn apply(&mut self, update: &DraftsUpdate) {
+        match update.clone() {
+            DraftsUpdate::Ordered(order) => self.order = Some(order),
+            DraftsUpdate::Drafted(draft) => {
+                self.order = None;
+                self.progress = self.progress.max(Progress::Drafted);
+                self.versions.push(draft);
+            }
+            DraftsUpdate::Streamed(part, from, text) => self.with_latest(|draft| {
+                if let Some(part) = draft.parts.get_mut(part).filter(|_| draft.stage == Stage::Writing) {
+                    part.truncate(part.floor_char_boundary(from));
+                    part.push_str(&text);
+                }
+            }),
+            DraftsUpdate::Reauthored(author) => self.with_latest(|draft| draft.author = author),
+            DraftsUpdate::Written(text, unmet) => self.with_latest(|draft| {
+                (draft.parts, draft.stage) = (vec![text], Stage::Written);
+                draft.unmet.extend(unmet);
+            }),
+            DraftsUpdate::CheckEnded => self.with_latest(|draft| draft.stage = Stage::Checked),
+            DraftsUpdate::DraftApproved => self.progress = Progress::Approved,
+            DraftsUpdate::CritiqueRequested => self.critic = CriticState { requested: true, ..CriticState::default() },
+            DraftsUpdate::Criticised(comments, returned) => {
+                self.critic.returns += usize::from(returned);
+                self.critic.done = !returned || self.critic.returns >= limits::RETURNS;
+                (self.critic.comments, self.critic.version) = (comments, self.report_version());
+            }
+            DraftsUpdate::Quizzed(cards) => self.cards = cards,
+            DraftsUpdate::Requested => (self.notice, self.refresh) = (None, None),
+            DraftsUpdate::Noticed(notice) => self.notice = Some(notice),
+        }
+    }
+
+    /// A new question, or a new wording of it, calls for a new report.
+    pub(super) fn begin_question(&mut self) {
+        self.order = Some(Order::Report);
+        self.progress = Progress::Unwritten;
+        self.critic = CriticState::default();
+    }
+
+    fn with_latest(&mut self, change: impl FnOnce(&mut Draft)) {
+        if let Some(draft) = self.versions.last_mut() {
+            change(draft);
+        }
+    }
+}
+
+impl Draft {
+    pub fn markdown(&self) -> String {
+        let parts = self.parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty());
+        parts.collect::<Vec<_>>().join("\n\n")
+    }
+}

@@ -1,0 +1,44 @@
+//! Questions whose answers take more than one part of the state.
+
+use std::collections::BTreeSet;
+
+use super::{Coverage, Inheritance, Note, State};
+use crate::evidence::guess_language;
+
+impl State {
+    /// How far a finished thread is answered by the notes that are still ticked.
+    pub fn coverage(&self, thread: usize) -> Option<Coverage> {
+        let found = self.planning.threads.get(thread)?.outcome.as_ref()?.coverage;
+        let has_notes = self.evidence.notes_of(thread).next().is_some();
+        Some(if has_notes { found.max(Coverage::Partly) } else { Coverage::Unanswered })
+    }
+
+    /// The code of the report's language.
+    pub fn language(&self) -> String {
+        let planned = self.planning.plan.as_ref().map(|plan| plan.language.clone()).filter(|code| !code.is_empty());
+        let chosen = self.request.options.language.clone();
+        chosen.or(planned).unwrap_or_else(|| guess_language(&self.request.question).to_owned())
+    }
+
+    /// True if a thread, or any that it waited on however far back, has been shown the person's documents.
+    pub fn has_seen_private_text(&self, thread: usize) -> bool {
+        let mut chain = BTreeSet::from([thread]);
+        for (index, thread) in self.planning.threads.iter().enumerate().rev() {
+            if !chain.contains(&index) {
+                continue;
+            }
+            if thread.question.lookup.private || thread.read.iter().any(|source| self.evidence.is_private(source)) {
+                return true;
+            }
+            chain.extend(&thread.question.after);
+        }
+        false
+    }
+
+    pub fn inheritance(&self, run: &str) -> Inheritance {
+        let notes: Vec<Note> = self.evidence.kept_notes().map(|(_, note)| note.clone()).collect();
+        let cited: BTreeSet<&String> = notes.iter().flat_map(|note| &note.quotes).map(|quote| &quote.source).collect();
+        let origins = cited.into_iter().filter_map(|source| self.evidence.origins.get(source)).cloned().collect();
+        Inheritance { run: run.to_owned(), question: self.request.question.clone(), notes, origins }
+    }
+}

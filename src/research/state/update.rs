@@ -1,0 +1,159 @@
+//! Everything that can happen to a run, and how an update of one part bears on the others.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::*;
+use crate::research::{Node, node::Part};
+
+/// This is the stored format. The name of the part is not stored, so no two parts may share the name of an update.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Update {
+    Spending(SpendingUpdate),
+    Request(RequestUpdate),
+    Planning(PlanningUpdate),
+    Evidence(EvidenceUpdate),
+    Calculations(CalculationsUpdate),
+    Drafts(DraftsUpdate),
+    Verdicts(VerdictsUpdate),
+}
+
+macro_rules! parts {
+    ($($part:ident: $update:ty),*) => {
+        impl Update {
+            pub fn part(&self) -> Part {
+                match self {
+                    $(Self::$part(_) => Part::$part,)*
+                }
+            }
+        }
+        $(impl From<$update> for Update {
+            fn from(update: $update) -> Self {
+                Self::$part(update)
+            }
+        })*
+    };
+}
+
+parts!(
+    Spending: SpendingUpdate,
+    Request: RequestUpdate,
+    Planning: PlanningUpdate,
+    Evidence: EvidenceUpdate,
+    Calculations: CalculationsUpdate,
+    Drafts: DraftsUpdate,
+    Verdicts: VerdictsUpdate
+);
+
+impl State {
+    pub(in crate::research) fn apply(&mut self, update: &Update) {
+        self.phase = self.phase.after(update);
+        match update {
+            Update::Spending(update) => self.spending.apply(update),
+            Update::Request(update) => {
+                self.follow_request(update);
+                Rc::make_mut(&mut self.request).apply(update);
+            }
+            Update::Planning(update) => {
+                self.follow_planning(update);
+                Rc::make_mut(&mut self.planning).apply(update);
+            }
+            Update::Evidence(update) => {
+                let next_thread = self.planning.threads.len();
+                self.follow_evidence(update);
+                Rc::make_mut(&mut self.evidence).apply(update, next_thread);
+            }
+            Update::Calculations(update) => {
+                if let CalculationsUpdate::Executed(_, Some((note, origin))) = update {
+                    Rc::make_mut(&mut self.evidence).add(std::slice::from_ref(note), std::slice::from_ref(origin));
+                }
+                Rc::make_mut(&mut self.calculations).apply(update);
+            }
+            Update::Drafts(update) => {
+                self.spending.wrapping_up &= *update != DraftsUpdate::Requested;
+                Rc::make_mut(&mut self.drafts).apply(update);
+            }
+            Update::Verdicts(update) => Rc::make_mut(&mut self.verdicts).apply(update),
+        }
+    }
+
+    fn follow_request(&mut self, update: &RequestUpdate) {
+        match update {
+            RequestUpdate::Started(..) => Rc::make_mut(&mut self.drafts).begin_question(),
+            RequestUpdate::Configured(options) => {
+                self.spending.wrapping_up &= options.caps == self.request.options.caps;
+            }
+            RequestUpdate::Reworded(_) => {
+                Rc::make_mut(&mut self.planning).begin_question();
+                Rc::make_mut(&mut self.drafts).begin_question();
+                self.calculations = Rc::default();
+            }
+            RequestUpdate::Guided(_) | RequestUpdate::Rated(_) | RequestUpdate::Rejected => {}
+        }
+    }
+
+    fn follow_planning(&mut self, update: &PlanningUpdate) {
+        match update {
+            PlanningUpdate::Decided(Decision { next, consulted: Some(read), .. }) => {
+                Rc::make_mut(&mut self.request).guidance_read = *read;
+                Rc::make_mut(&mut self.calculations).want(*next);
+            }
+            PlanningUpdate::Planned(plan, _) => Rc::make_mut(&mut self.calculations).follow_plan(plan),
+            PlanningUpdate::SentBack(threads, _, sources) => {
+                Rc::make_mut(&mut self.request).add_sources(sources);
+                for &thread in threads {
+                    // An answer that it waited for may change, and with it what this thread is about.
+                    if self.planning.waits_for_any(thread, threads) {
+                        Rc::make_mut(&mut self.evidence).untick_thread(thread);
+                        Rc::make_mut(&mut self.planning).forget_reading(thread, Default::default());
+                    } else {
+                        let quoted = self.evidence.quoted_by(thread);
+                        Rc::make_mut(&mut self.planning).forget_reading(thread, quoted);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn follow_evidence(&mut self, update: &EvidenceUpdate) {
+        match update {
+            EvidenceUpdate::Inherited(Inheritance { run, question, .. }) => {
+                Rc::make_mut(&mut self.planning).inherit(question);
+                Rc::make_mut(&mut self.request).earlier = Some((run.clone(), question.clone()));
+            }
+            EvidenceUpdate::Gathered(thread, found) => Rc::make_mut(&mut self.planning).gathered(*thread, found),
+            EvidenceUpdate::Noted(thread, _, next) => Rc::make_mut(&mut self.planning).noted(*thread, next),
+            EvidenceUpdate::Refreshed(refresh, stale, ..) => {
+                Rc::make_mut(&mut self.drafts).refresh = Some(refresh.clone());
+                Rc::make_mut(&mut self.calculations).analysis.take_if(|analysis| analysis.cites_any(stale));
+            }
+            EvidenceUpdate::Surrounded(_) | EvidenceUpdate::NotesChanged(_) | EvidenceUpdate::NotesApproved => {}
+        }
+    }
+}
+
+impl Phase {
+    fn after(self, update: &Update) -> Self {
+        use {EvidenceUpdate as E, PlanningUpdate as P};
+        match update {
+            _ if self == Self::Ended => self,
+            Update::Request(RequestUpdate::Rejected) => Self::Ended,
+            Update::Request(RequestUpdate::Reworded(_)) | Update::Planning(P::PlanReturned(_)) => Self::Planning,
+            Update::Planning(P::Decided(Decision { next: Node::Planner | Node::PlanGate, .. })) => self,
+            Update::Planning(P::Decided(Decision { next: Node::Research, consulted: Some(_), .. })) => {
+                Self::Researching
+            }
+            Update::Planning(P::Decided(Decision { consulted: Some(_), .. }) | P::ResearchClosed(_)) => {
+                self.max(Self::Reviewing)
+            }
+            Update::Planning(P::Decided(_) | P::PlanApproved(_)) => self.max(Self::Researching),
+            Update::Planning(P::SentBack(..)) => self.min(Self::Reviewing),
+            Update::Evidence(E::Noted(_, notes, _)) if !notes.is_empty() => self.min(Self::Reviewing),
+            Update::Evidence(E::NotesApproved) => Self::Writing,
+            _ => self,
+        }
+    }
+}
