@@ -52,7 +52,7 @@ for (const count of [0, 100, 1000]) {
   const page = await browser.newPage();
   await page.goto(site.url);
   await page.evaluate(store, { run, count, localRuns: LOCAL_RUNS });
-  const figures = { runs: count, startUpMs: await timeLoad(page, site.url, "textarea") };
+  const figures = { runs: count, startUpMs: await timeLoad(page, site.url, "body > main textarea") };
   if (count) {
     figures.historyMs = await timeLoad(page, `${site.url}#/history`, 'main a[href^="#/run/"]');
     figures.searchMs = await timed(page, () => field(page, "Search").fill("zorblat"), "main .empty");
