@@ -4,9 +4,21 @@ use std::mem::take;
 
 use crate::net::ApiKey;
 
-const THINKING_TAGS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thinking>", "</thinking>")];
-/// Some chat templates open the tag inside the prompt, so that the reply only closes it.
-const LONE_CLOSING_TAG: &str = "</think>\n";
+/// What each family of models puts around its thinking.
+const THINKING_TAGS: [(&str, &str); 11] = [
+    ("<think>", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<thought>", "</thought>"),
+    ("<reasoning>", "</reasoning>"),
+    ("<seed:think>", "</seed:think>"),
+    ("[THINK]", "[/THINK]"),
+    ("◁think▷", "◁/think▷"),
+    ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("<|START_THINKING|>", "<|END_THINKING|>"),
+    ("<|channel>thought", "<channel|>"),
+    ("<|channel|>analysis", "<|channel|>final<|message|>"),
+];
+const TAG_STARTS: [char; 3] = ['<', '[', '◁'];
 
 #[derive(Default)]
 pub struct Answer {
@@ -44,7 +56,8 @@ impl Answer {
             self.push_scrubbed(&clean);
         }
         if self.awaited_closing.is_none() {
-            self.text += &take(&mut self.tag);
+            // The line break settles a closing tag at the very end.
+            self.push_scrubbed("\n");
         }
         self.text.truncate(self.text.trim_end().len());
     }
@@ -52,7 +65,7 @@ impl Answer {
     fn push_scrubbed(&mut self, fragment: &str) {
         let input = take(&mut self.tag) + fragment;
         let mut rest = input.as_str();
-        while let Some((plain, tagged)) = rest.find('<').and_then(|start| rest.split_at_checked(start)) {
+        while let Some((plain, tagged)) = rest.find(TAG_STARTS).and_then(|start| rest.split_at_checked(start)) {
             self.keep(plain);
             match self.pass_tag(tagged) {
                 Some(after) => rest = after,
@@ -62,7 +75,7 @@ impl Answer {
         self.keep(rest);
     }
 
-    /// Reads the tag, or the plain `<`, that starts `tagged`. `None` if it is too soon to tell.
+    /// Reads the tag, or the plain character, that starts `tagged`. `None` if it is too soon to tell.
     fn pass_tag<'a>(&mut self, tagged: &'a str) -> Option<&'a str> {
         let mut undecided = false;
         let mut after = |tag: &str| {
@@ -82,19 +95,29 @@ impl Answer {
                     (self.awaited_closing, self.thought) = (Some(closing), true);
                     return Some(rest);
                 }
-            }
-            if !self.thought
-                && let Some(rest) = after(LONE_CLOSING_TAG)
-            {
-                (self.text, self.thought) = (String::new(), true);
-                return Some(rest);
+                // Some chat templates open the tag inside the prompt, so that the reply only closes it.
+                if !self.thought
+                    && let Some(rest) = after(closing)
+                    && !self.is_mention(opening, rest.chars().next()?)
+                {
+                    (self.text, self.thought) = (String::new(), true);
+                    return Some(rest);
+                }
             }
         }
         if undecided {
             return None;
         }
-        self.keep("<");
-        tagged.strip_prefix('<')
+        let (plain, rest) = tagged.split_at(tagged.ceil_char_boundary(1));
+        self.keep(plain);
+        Some(rest)
+    }
+
+    /// Whether a closing tag that `next` follows is set in the answer like one of its words.
+    fn is_mention(&self, opening: &str, next: char) -> bool {
+        let is_set_off = self.text.ends_with([' ', '`', '"', '“', '(']) && " `\"”).,;:".contains(next);
+        let is_in_json = self.text.starts_with('{') && next != '\n';
+        is_set_off || is_in_json || self.text.contains(opening)
     }
 
     fn keep(&mut self, plain: &str) {

@@ -1,14 +1,15 @@
 //! One request to a model, from sending it to its last byte.
 
-use std::cell::Cell;
+use std::{cell::Cell, io, pin::pin};
 
 use bytes::Bytes;
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{AsyncBufReadExt, Stream, StreamExt, TryStreamExt, stream};
 use serde_json::Value;
 use sse_stream::SseByteStream;
 
 use super::{
     Client, ModelFault, Usage, Watcher,
+    desktop::{ollama_body, ollama_event},
     failure::Failure,
     request::Draft,
     stream::{Completion, MAX_STREAM_BYTES},
@@ -18,7 +19,7 @@ use crate::{
         fields::Fields,
         transport::{Fetched, Lost, TICK, Timer},
     },
-    ports::{Millis, NetworkError, Response},
+    ports::{Millis, Response},
 };
 
 /// The silence allowed before the first token, and after it.
@@ -46,6 +47,7 @@ struct Exchange<'a> {
     last_token: Cell<Option<u64>>,
     since_byte: Cell<Millis>,
     since_token: Cell<Millis>,
+    received: Cell<usize>,
 }
 
 pub async fn attempt(client: &Client, draft: &Draft<'_>, watcher: &dyn Watcher) -> Outcome {
@@ -58,6 +60,7 @@ pub async fn attempt(client: &Client, draft: &Draft<'_>, watcher: &dyn Watcher) 
         last_token: Cell::new(None),
         since_byte: Cell::new(0),
         since_token: Cell::new(0),
+        received: Cell::new(0),
     };
     let mut completion = Completion::new(client.key());
     let timer = Timer::new(clock);
@@ -65,37 +68,34 @@ pub async fn attempt(client: &Client, draft: &Draft<'_>, watcher: &dyn Watcher) 
     let ended = timer.watch(exchange.run(draft, &mut completion), &mut || exchange.expired(&mut tokens_seen)).await;
     let failure = match ended.unwrap_or_else(|lost| Err(lost.into())) {
         // The answer is whole. Only the count of its tokens was lost.
-        Err(failure) if completion.finished && failure.is_connection_trouble() => completion.close().err(),
+        Err(failure) if completion.finished && failure.is_connection_trouble() => completion.close(draft).err(),
         Err(failure) => Some(failure),
-        Ok(()) => completion.close().err(),
+        Ok(()) => completion.close(draft).err(),
     };
     let first_token = exchange.first_token.get();
     let refused =
         failure.as_ref().is_some_and(|failure| failure.status != 0 || failure.kind == ModelFault::Unreachable);
-    let usage =
-        reported_usage(&completion.usage, draft).or((refused && first_token.is_none()).then_some(Usage::NOTHING));
+    completion.count(draft);
+    let usage = completion.usage.or((refused && first_token.is_none()).then_some(Usage::NOTHING));
     Outcome { completion, failure, sent: exchange.sent, first_token, usage, suspended: timer.was_suspended() }
-}
-
-fn reported_usage(usage: &Value, draft: &Draft<'_>) -> Option<Usage> {
-    let count = |field| usage.amount(field).map(|tokens| u64::from(tokens as u32));
-    let (input, output) = (count("prompt_tokens")?, count("completion_tokens")?);
-    let from_prices = draft.chat.model.prices.map(|prices| prices.of(input, output) + draft.fee());
-    // With the person's own upstream key, `cost` is only OpenRouter's fee.
-    let upstream = usage.amount("cost_details.upstream_inference_cost").filter(|_| usage.at("is_byok") == true);
-    let cost = usage.amount("cost").map(|cost| cost + upstream.unwrap_or(0.0)).or(from_prices);
-    Some(Usage { input, output, cost })
 }
 
 impl Exchange<'_> {
     async fn run(&self, draft: &Draft<'_>, completion: &mut Completion) -> Result<(), Failure> {
-        let request = self.client.request("chat/completions", Some(&draft.body()));
+        let endpoint = self.client.endpoint();
+        let request = match draft.load_with() {
+            Some(context) => self.client.request(endpoint.own_route("chat"), Some(&ollama_body(draft, context))),
+            None => self.client.request(endpoint.route("chat/completions"), Some(&draft.body())),
+        };
         let mut response = self.client.ports().http.send(request).await.map_err(|_| Lost::Connection)?;
         let heard = || self.since_byte.set(0);
         if !(200..300).contains(&response.status) {
             let cut_short = Fetched { status: response.status, retry_after: None, body: String::new() };
             let reply = Fetched::read(response, MAX_ERROR_BYTES, &heard).await.unwrap_or(cut_short);
             return Err(Failure::of_reply(&reply, self.client.key()));
+        }
+        if draft.load_with().is_some() {
+            return self.read_ollama_lines(response, completion).await;
         }
         // Some servers ignore `stream`. The first byte after any padding tells which kind of body this is.
         let (first, opening) = loop {
@@ -121,21 +121,9 @@ impl Exchange<'_> {
     }
 
     async fn read_events(&self, response: Response, completion: &mut Completion) -> Result<(), Failure> {
-        let received = Cell::new(0_usize);
-        // The blank line ends a last event that the server left open.
-        let chunks = response.body.chain(stream::iter([Ok(b"\n\n".to_vec())])).and_then(|chunk| {
-            self.since_byte.set(0);
-            received.set(received.get().saturating_add(chunk.len()));
-            std::future::ready(if received.get() > MAX_STREAM_BYTES {
-                Err(NetworkError)
-            } else {
-                Ok(Bytes::from(chunk))
-            })
-        });
-        let mut events = SseByteStream::new(chunks);
+        let mut events = SseByteStream::new(self.chunks(response));
         while let Some(event) = events.next().await {
-            let too_large = received.get() > MAX_STREAM_BYTES;
-            let event = event.map_err(|_| if too_large { Lost::TooLarge.into() } else { Failure::broken_off() })?;
+            let event = event.map_err(|_| self.broken())?;
             match event.data.as_deref().unwrap_or_default().trim() {
                 "" => {}
                 "[DONE]" => {
@@ -148,6 +136,36 @@ impl Exchange<'_> {
             self.client.ports().clock.breathe().await;
         }
         Ok(())
+    }
+
+    async fn read_ollama_lines(&self, response: Response, completion: &mut Completion) -> Result<(), Failure> {
+        let mut lines = pin!(self.chunks(response).into_async_read().lines());
+        while let Some(line) = lines.next().await {
+            let line = line.map_err(|_| self.broken())?;
+            if !line.is_empty() {
+                let line = serde_json::from_str(&line).map_err(|_| Failure::broken_off())?;
+                self.add(&ollama_event(&line), completion)?;
+            }
+            self.client.ports().clock.breathe().await;
+        }
+        Ok(())
+    }
+
+    /// The body, up to the size limit. A blank line is added, to end a last event that the server left open.
+    fn chunks(&self, response: Response) -> impl Stream<Item = io::Result<Bytes>> + Unpin {
+        response.body.chain(stream::iter([Ok(b"\n\n".to_vec())])).map(|chunk| {
+            let chunk = chunk.map_err(|_| io::ErrorKind::ConnectionReset)?;
+            self.since_byte.set(0);
+            self.received.set(self.received.get().saturating_add(chunk.len()));
+            if self.received.get() > MAX_STREAM_BYTES {
+                return Err(io::ErrorKind::FileTooLarge.into());
+            }
+            Ok(Bytes::from(chunk))
+        })
+    }
+
+    fn broken(&self) -> Failure {
+        if self.received.get() > MAX_STREAM_BYTES { Lost::TooLarge.into() } else { Failure::broken_off() }
     }
 
     fn add(&self, event: &Value, completion: &mut Completion) -> Result<(), Failure> {
@@ -166,7 +184,8 @@ impl Exchange<'_> {
 
     fn expired(&self, tokens_seen: &mut u64) -> bool {
         let local = self.client.endpoint().is_local();
-        let (before, after) = if local || self.client.is_desktop_server() { LOCAL_PATIENCE } else { REMOTE_PATIENCE };
+        let (before, after) =
+            if local || self.client.provider().is_desktop() { LOCAL_PATIENCE } else { REMOTE_PATIENCE };
         let started = self.first_token.get().is_some();
         let tokens = self.client.pace().tokens();
         // The server may be taking requests one at a time.

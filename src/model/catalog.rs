@@ -1,8 +1,13 @@
-//! What a provider says of its models and of the key, and the connection test.
+//! What a provider says of its models and of the key.
 
 use serde_json::Value;
 
-use super::{Chat, Client, ModelError, ModelFault, ModelInfo, Prices, failure::Failure};
+use super::{
+    Client, ModelError, ModelInfo, Prices, Provider,
+    failure::Failure,
+    provider::{LM_STUDIO, OLLAMA},
+    thinking::{LOW, OFF},
+};
 use crate::{
     net::{
         fields::Fields,
@@ -17,7 +22,17 @@ const PATIENCE: Millis = 60_000;
 /// Providers cache prompts from this length on, and some charge extra for it.
 const CACHED_PROMPT_TOKENS: u64 = 1_024;
 /// The owners that Ollama and LM Studio give their models.
-const DESKTOP_OWNERS: [&str; 2] = ["library", "organization_owner"];
+const DESKTOP_OWNERS: [(&str, &Provider); 2] = [("library", &OLLAMA), ("organization_owner", &LM_STUDIO)];
+/// Each provider's names for the limits of a model.
+const CONTEXT_FIELDS: &[&str] = &[
+    "context_length",
+    "top_provider.context_length",
+    "context_window",
+    "max_model_len",
+    "max_context_length",
+    "max_input_tokens",
+];
+const OUTPUT_FIELDS: &[&str] = &["top_provider.max_completion_tokens", "max_completion_tokens", "max_tokens"];
 
 /// What OpenRouter says of a key, in US dollars.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,7 +62,7 @@ impl Client {
         Ok(Account { balance: self.balance().await, ..of_key })
     }
 
-    async fn key_report(&self) -> Result<Account, ModelError> {
+    pub(super) async fn key_report(&self) -> Result<Account, ModelError> {
         let reply = self.ask("key", None).await.map_err(|failure| self.explain(failure))?;
         let key = reply.get("data").ok_or_else(|| self.explain(Failure::unreadable()))?;
         let free = |field| key.at("free_model_daily_requests").amount(field).map(|count| count as u32);
@@ -69,73 +84,43 @@ impl Client {
         Some((bought - reply.amount("data.total_usage")?).max(0.0))
     }
 
-    /// Tries the address, the key and the model, ending with one tiny call. Says what works, or what is wrong.
-    pub async fn test(&self, model_id: &str) -> Result<String, ModelError> {
-        let (name, id) = (self.endpoint().name(), model_id.trim());
-        let mut credit = String::new();
-        if self.endpoint().is_openrouter() {
-            if self.key().is_none() {
-                let message = "OpenRouter needs an API key. Enter one, or sign in.".into();
-                return Err(ModelError { kind: ModelFault::BadKey, message });
-            }
-            // Its list of models ignores the key.
-            if let Some(remaining) = self.key_report().await?.remaining {
-                let cents = (remaining * 100.0) as u64;
-                credit = format!(" The key may spend ${}.{:02} more.", cents / 100, cents % 100);
-            }
-        }
-        let models = match self.list_models().await {
-            Ok(models) => models,
-            // Some gateways have no list, and some keys may not read it.
-            Err(failure) if matches!(failure.status, 403..=405) => Vec::new(),
-            Err(failure) => return Err(self.explain(failure)),
-        };
-        let examples: Vec<_> = models.iter().take(3).map(|model| model.id.as_str()).collect();
-        let offer = if examples.is_empty() { String::new() } else { format!(" It lists {}.", examples.join(", ")) };
-        if id.is_empty() {
-            let message = format!("{name} answers, but no model is chosen.{offer}");
-            return Err(ModelError { kind: ModelFault::UnknownModel, message });
-        }
-        let model = models.iter().find(|model| model.id == id).cloned().unwrap_or_else(|| ModelInfo::unlisted(id));
-        let chat = Chat { model, user: "Reply with the word OK.".into(), max_tokens: 16, ..Chat::default() };
-        match self.probe(&chat).await {
-            Ok(()) => Ok(format!("Connected to {name}, and {id} answers.{credit}")),
-            Err(error) if error.kind == ModelFault::UnknownModel => {
-                Err(ModelError { message: error.message + &offer, ..error })
-            }
-            Err(error) => Err(error),
-        }
-    }
-
-    async fn list_models(&self) -> Result<Vec<ModelInfo>, Failure> {
-        let reply = self.ask("models", None).await?;
+    pub(super) async fn list_models(&self) -> Result<Vec<ModelInfo>, Failure> {
+        let reply = self.ask(self.provider().list_route, None).await?;
         // Ollama with no models gives null for `data`.
         let entries = match reply.get("data") {
             Some(_) => reply.list("data"),
             None => reply.as_array().ok_or_else(Failure::unreadable)?,
         };
-        if self.endpoint().is_local() && entries.iter().any(|entry| DESKTOP_OWNERS.contains(&entry.text("owned_by"))) {
-            self.pace().desktop_server.set(true);
+        for (owner, provider) in DESKTOP_OWNERS {
+            if self.endpoint().is_local() && entries.iter().any(|entry| entry.text("owned_by") == owner) {
+                self.recognise(provider);
+            }
         }
         self.ports().clock.breathe().await;
-        Ok(entries.iter().filter_map(read_model).collect())
+        Ok(self.describe_desktop_models(entries.iter().filter_map(read_model).collect()).await)
+    }
+
+    pub(super) async fn ask(&self, route: &str, body: Option<&Value>) -> Result<Value, Failure> {
+        self.ask_at(self.endpoint().route(route), body).await
     }
 
     /// One request with no retry, because the person is watching.
-    pub(super) async fn ask(&self, route: &str, body: Option<&Value>) -> Result<Value, Failure> {
+    pub(super) async fn ask_at(&self, url: String, body: Option<&Value>) -> Result<Value, Failure> {
         let timer = Timer::new(&*self.ports().clock);
-        let reply = fetch(self.ports(), &timer, self.request(route, body), MAX_LIST_BYTES, PATIENCE).await?;
+        let reply = fetch(self.ports(), &timer, self.request(url, body), MAX_LIST_BYTES, PATIENCE).await?;
         let json = reply.json();
         if reply.is_success() && !json.has("error") { Ok(json) } else { Err(Failure::of_reply(&reply, self.key())) }
     }
 }
 
 fn read_model(entry: &Value) -> Option<ModelInfo> {
+    // Gemini lists its models under this folder, and takes their ids without it.
     let id = entry.text("id");
+    let id = id.strip_prefix("models/").filter(|_| entry.text("owned_by") == "google").unwrap_or(id);
     let outputs = entry.list("architecture.output_modalities");
+    let writes_text = outputs.is_empty() || outputs.iter().any(|output| output == "text");
     // A batch model is listed, but takes no chat calls.
-    if id.is_empty() || id.ends_with(":batch") || !(outputs.is_empty() || outputs.iter().any(|output| output == "text"))
-    {
+    if id.is_empty() || id.ends_with(":batch") || !writes_text || entry.at("capabilities.completion_chat") == false {
         return None;
     }
     let listed = entry.at("supported_parameters").as_array();
@@ -147,17 +132,36 @@ fn read_model(entry: &Value) -> Option<ModelInfo> {
         pricing.amount("prompt").zip(pricing.amount("completion")).map(|(input, output)| Prices { input, output });
     Some(ModelInfo {
         id: id.into(),
-        name: entry.first_text(&["name", "id"]).into(),
-        context_tokens: least(&["context_length", "top_provider.context_length", "context_window", "max_model_len"]),
-        max_output_tokens: least(&["top_provider.max_completion_tokens", "max_completion_tokens"]),
+        name: entry.first_text(&["name", "display_name", "id"]).into(),
+        context_tokens: least(CONTEXT_FIELDS),
+        max_output_tokens: least(OUTPUT_FIELDS),
         prices,
         higher_prices: prices.map(|usual| higher_prices(pricing, usual)).unwrap_or_default(),
+        cached_price: pricing.amount("input_cache_read"),
         takes_schema: takes("structured_outputs"),
         takes_tools: takes("tools").zip(takes("tool_choice")).map(|(tools, choice)| tools && choice),
         takes_temperature: takes("temperature"),
         reasons: entry.at("reasoning.mandatory") == true
             || entry.has("reasoning") && entry.at("reasoning.default_enabled") != false,
+        efforts: low_efforts(entry.at("reasoning")),
+        most_loadable_context: None,
     })
+}
+
+/// From OpenRouter's description of a model's thinking, which lists efforts from the highest down.
+fn low_efforts(reasoning: &Value) -> Vec<String> {
+    if !reasoning.is_object() {
+        return Vec::new();
+    }
+    let listed: Vec<&str> = reasoning.list("supported_efforts").iter().rev().filter_map(Value::as_str).collect();
+    let mut efforts: Vec<&str> = listed.iter().copied().filter(|effort| ["minimal", LOW].contains(effort)).collect();
+    if reasoning.at("mandatory") != true {
+        efforts.insert(0, OFF);
+    }
+    if efforts.is_empty() {
+        efforts.push(listed.first().unwrap_or(&LOW));
+    }
+    efforts.into_iter().map(String::from).collect()
 }
 
 fn higher_prices(pricing: &Value, usual: Prices) -> Vec<(u64, Prices)> {

@@ -16,12 +16,21 @@ pub struct ModelInfo {
     /// What the provider may charge instead, once a prompt has this many tokens.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub higher_prices: Vec<(u64, Prices)>,
+    /// US dollars for a token of the prompt that the provider had cached.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cached_price: Option<f64>,
     /// `None` where the provider does not say: the client tries, and does without if refused.
     pub takes_schema: Option<bool>,
     pub takes_tools: Option<bool>,
     pub takes_temperature: Option<bool>,
     /// It thinks before it answers, and the thinking counts toward `max_tokens`.
     pub reasons: bool,
+    /// The provider's words for the low efforts that it takes, least first. Empty where the provider does not say.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub efforts: Vec<String>,
+    /// Only for Ollama, which is asked to load the model with `context_tokens`: the most that those may be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub most_loadable_context: Option<u32>,
 }
 
 impl ModelInfo {
@@ -31,7 +40,12 @@ impl ModelInfo {
     }
 
     pub fn is_free(&self) -> bool {
-        self.id.ends_with(":free") || self.prices == Some(Prices::default())
+        self.is_rationed() || self.prices == Some(Prices::default())
+    }
+
+    /// One of OpenRouter's free models, or its router among them, which allow few requests a day.
+    pub fn is_rationed(&self) -> bool {
+        self.id.ends_with(":free") || self.id == "openrouter/free"
     }
 }
 
@@ -53,10 +67,22 @@ pub struct Chat {
     pub model: ModelInfo,
     pub system: String,
     pub user: String,
-    /// Room for the answer. The client adds room for a reasoning model's thinking.
+    /// Room for the answer. The client adds room for thinking, and continues a plain text that needs more.
     pub max_tokens: u32,
+    /// A low one is not sent to a model that thinks.
     pub temperature: Option<f32>,
+    pub effort: Effort,
     pub schema: Option<Schema>,
+}
+
+/// How much thinking a job is worth, on a model that thinks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effort {
+    /// None, if the model allows: for choosing and pointing.
+    Least,
+    /// For planning, calculating, writing and judging.
+    #[default]
+    Low,
 }
 
 /// The shape of a structured reply.
@@ -70,7 +96,7 @@ pub struct Schema {
 pub struct Reply {
     /// The answer alone, with no reasoning. For a structured reply, its JSON.
     pub text: String,
-    /// The model ran out of room before it finished.
+    /// The model ran out of room before it finished, and could not be given more.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cut_off: bool,
 }

@@ -1,16 +1,22 @@
 //! Calls to one endpoint: their queue, their retries and what they learn.
 
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    rc::Rc,
+};
 
 use async_lock::Semaphore;
 use serde_json::Value;
 
 use super::{
-    Attempt, Chat, Endpoint, ModelError, ModelFault, ModelInfo, Reply, Unwatched, Watcher, WebSearch,
+    Attempt, Chat, Effort, Endpoint, ModelError, ModelFault, ModelInfo, Provider, Reply, Watcher, WebSearch,
     attempt::{Outcome, attempt},
     failure::Failure,
     pace::Pace,
-    request::{Draft, Quirks},
+    provider::OLLAMA,
+    quirks::Quirks,
+    request::Draft,
     stream::Completion,
 };
 use crate::{
@@ -21,9 +27,6 @@ use crate::{
     ports::{Ports, Request},
 };
 
-/// Ollama's and LM Studio's default. Ollama silently drops what does not fit.
-const DESKTOP_CONTEXT: u32 = 4_096;
-const USUAL_CONTEXT: u32 = 32_768;
 /// An answer with less room than this is not worth the last of the credit.
 const LEAST_USEFUL_OUTPUT: u32 = 256;
 const SEARCH_INSTRUCTION: &str = "Search the web once, for exactly the user's words. Then reply only: Done.";
@@ -35,10 +38,19 @@ pub struct Client(Rc<Shared>);
 struct Shared {
     ports: Ports,
     endpoint: Endpoint,
+    /// A desktop server on an unusual port shows what it is only by its replies.
+    provider: Cell<&'static Provider>,
     key: Option<ApiKey>,
     slots: Semaphore,
     pace: Pace,
     quirks: RefCell<BTreeMap<String, Quirks>>,
+}
+
+/// Whether a call waits and tries again after a failure that may pass.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Patience {
+    None,
+    Usual,
 }
 
 /// A result of OpenRouter's web search.
@@ -53,7 +65,16 @@ pub struct WebPage {
 impl Client {
     pub fn new(ports: Ports, endpoint: Endpoint, key: Option<ApiKey>, concurrency: usize) -> Self {
         let slots = Semaphore::new(concurrency.max(1));
-        Self(Rc::new(Shared { ports, endpoint, key, slots, pace: Pace::default(), quirks: RefCell::default() }))
+        let provider = Cell::new(endpoint.provider());
+        Self(Rc::new(Shared {
+            ports,
+            endpoint,
+            provider,
+            key,
+            slots,
+            pace: Pace::default(),
+            quirks: RefCell::default(),
+        }))
     }
 
     pub fn endpoint(&self) -> &Endpoint {
@@ -61,8 +82,13 @@ impl Client {
     }
 
     pub async fn chat(&self, chat: &Chat, watcher: &dyn Watcher) -> Result<Reply, ModelError> {
-        let completion = self.call(chat, None, watcher).await?;
-        Ok(Reply { text: completion.answer.text, cut_off: completion.cut_off })
+        let completion = self.call(self.draft(chat), watcher).await?;
+        let reply = Reply { text: completion.answer.text, cut_off: completion.cut_off };
+        if reply.cut_off && chat.schema.is_none() {
+            Box::pin(self.finish_text(chat, reply, watcher)).await
+        } else {
+            Ok(reply)
+        }
     }
 
     /// The pages that OpenRouter's search finds for `terms`. What `model` says of them is dropped.
@@ -74,41 +100,45 @@ impl Client {
         watcher: &dyn Watcher,
     ) -> Result<Vec<WebPage>, ModelError> {
         let (model, system, user) = (model.clone(), SEARCH_INSTRUCTION.into(), terms.into());
-        let chat = Chat { model, system, user, max_tokens: LEAST_USEFUL_OUTPUT, ..Chat::default() };
-        Ok(self.call(&chat, Some(search), watcher).await?.pages)
+        let chat =
+            Chat { model, system, user, max_tokens: LEAST_USEFUL_OUTPUT, effort: Effort::Least, ..Chat::default() };
+        Ok(self.call(Draft { search: Some(search), ..self.draft(&chat) }, watcher).await?.pages)
     }
 
     /// Whether a run should make a few large calls rather than many small ones.
     pub fn prefers_few_calls(&self, model: &ModelInfo) -> bool {
         let pace = self.pace();
-        model.id.ends_with(":free") || pace.rate_limited.get() || pace.is_serial() || self.is_desktop_server()
+        model.is_rationed() || pace.rate_limited.get() || pace.is_serial() || self.provider().is_desktop()
     }
 
     /// Tokens that the prompt and the answer may take together. It falls if the provider names a lower limit.
     pub fn context_tokens(&self, model: &ModelInfo) -> u32 {
         let known = [model.context_tokens, self.learn(model, |quirks| quirks.context_tokens)];
-        known.into_iter().flatten().min().unwrap_or(if self.is_desktop_server() {
-            DESKTOP_CONTEXT
-        } else {
-            USUAL_CONTEXT
-        })
+        known.into_iter().flatten().min().unwrap_or(self.provider().usual_context)
     }
 
-    async fn call(
+    pub(super) fn draft<'a>(&self, chat: &'a Chat) -> Draft<'a> {
+        Draft { provider: self.provider(), chat, search: None, begun: "", quirks: Quirks::default(), affordable: None }
+    }
+
+    pub(super) async fn call(&self, draft: Draft<'_>, watcher: &dyn Watcher) -> Result<Completion, ModelError> {
+        self.call_with(Patience::Usual, draft, watcher).await
+    }
+
+    pub(super) async fn call_with(
         &self,
-        chat: &Chat,
-        search: Option<&WebSearch>,
+        patience: Patience,
+        mut draft: Draft<'_>,
         watcher: &dyn Watcher,
     ) -> Result<Completion, ModelError> {
         let Ports { http, clock, .. } = self.ports();
         let mut retries = Retries::new(self.ports());
-        let mut affordable = None;
         loop {
             let slot = self.0.slots.acquire().await;
             if !http.online() && !self.endpoint().is_local() {
                 return Err(self.explain(Failure::new(ModelFault::Offline)));
             }
-            let draft = Draft { chat, search, quirks: self.learn(&chat.model, |quirks| *quirks), affordable };
+            draft.quirks = self.learn(&draft.chat.model, |quirks| quirks.clone());
             if !watcher.sending(draft.worst_case()).await {
                 return Err(self.explain(Failure::new(ModelFault::Declined)));
             }
@@ -118,7 +148,8 @@ impl Client {
             let ended = |error| watcher.ended(Attempt { sent, first_token, ended: clock.now(), usage, error });
             let (failure, adjusted) = match failure {
                 Some(failure) => {
-                    let adjusted = self.adjust_after_failure(&draft, &failure, &mut affordable);
+                    let failure = self.unmask(failure).await;
+                    let adjusted = self.adjust_after_failure(&mut draft, &failure);
                     (failure, adjusted)
                 }
                 None => match self.find_fault(&draft, &completion) {
@@ -133,7 +164,7 @@ impl Client {
             let (allowed, at_least) = (failure.retries, failure.retry_after);
             let error = self.explain(failure);
             ended(Some(error.clone()));
-            if error.kind == ModelFault::Offline {
+            if error.kind == ModelFault::Offline || (patience == Patience::None && !adjusted) {
                 return Err(error);
             }
             if !adjusted {
@@ -142,44 +173,39 @@ impl Client {
         }
     }
 
-    /// Whether the model takes `chat` at all, whatever it writes. It does not wait to retry.
-    pub(super) async fn probe(&self, chat: &Chat) -> Result<(), ModelError> {
-        loop {
-            let draft =
-                Draft { chat, search: None, quirks: self.learn(&chat.model, |quirks| *quirks), affordable: None };
-            let Some(failure) = attempt(self, &draft, &Unwatched).await.failure else { return Ok(()) };
-            if !self.learn(&chat.model, |quirks| draft.step_down(&failure, quirks)) {
-                return Err(self.explain(failure));
-            }
+    /// The bad key behind a lost connection, where the list of models shows what a chat request hides.
+    async fn unmask(&self, failure: Failure) -> Failure {
+        if failure.kind != ModelFault::Unreachable || !self.provider().hides_bad_key {
+            return failure;
         }
+        let listed = Box::pin(self.ask(self.provider().list_route, None)).await;
+        listed.err().filter(|refusal| refusal.kind == ModelFault::BadKey).unwrap_or(failure)
     }
 
     /// Whether the next request will differ in a way that answers `failure`.
-    fn adjust_after_failure(&self, draft: &Draft<'_>, failure: &Failure, affordable: &mut Option<u32>) -> bool {
+    fn adjust_after_failure(&self, draft: &mut Draft<'_>, failure: &Failure) -> bool {
         let model = &draft.chat.model;
-        match failure.kind {
-            ModelFault::RateLimited | ModelFault::DailyLimit => self.pace().rate_limited.set(true),
-            ModelFault::ContextOverflow => {
-                let phrases = ["context length is", "context length of only", "context length of", "context size ("];
-                let named = phrases.iter().find_map(|phrase| failure.number_after(phrase)).filter(|limit| *limit > 0);
-                self.learn(model, |quirks| quirks.context_tokens = named.or(quirks.context_tokens));
-            }
-            ModelFault::NoCredit if affordable.is_none() => {
-                let useful = LEAST_USEFUL_OUTPUT.min(draft.chat.max_tokens)..draft.max_tokens();
-                *affordable = failure.number_after("can only afford").filter(|tokens| useful.contains(tokens));
-                return affordable.is_some();
-            }
-            _ => {}
+        if matches!(failure.kind, ModelFault::RateLimited | ModelFault::DailyLimit) || failure.passes_minute_limit() {
+            self.pace().rate_limited.set(true);
         }
-        self.learn(model, |quirks| draft.step_down(failure, quirks))
+        match failure.kind {
+            ModelFault::ContextOverflow => self.learn(model, |quirks| quirks.shrink_context(draft, failure)),
+            ModelFault::NoCredit if draft.affordable.is_none() => {
+                let useful = LEAST_USEFUL_OUTPUT.min(draft.chat.max_tokens)..draft.max_tokens();
+                draft.affordable = failure.number_after("can only afford").filter(|tokens| useful.contains(tokens));
+                draft.affordable.is_some()
+            }
+            _ => self.learn(model, |quirks| quirks.step_down(draft, failure)),
+        }
     }
 
     /// What is wrong with a reply that arrived whole, and whether the next request will differ to mend it.
     fn find_fault(&self, draft: &Draft<'_>, completion: &Completion) -> Option<(Failure, bool)> {
         let (model, text) = (&draft.chat.model, &completion.answer.text);
         if completion.from_ollama {
-            self.pace().desktop_server.set(true);
+            self.recognise(&OLLAMA);
         }
+        self.learn(model, |quirks| quirks.observe(draft, completion));
         if !completion.pages.is_empty() {
             return None;
         }
@@ -187,15 +213,16 @@ impl Client {
             return Some((Failure::new(ModelFault::NoCredit), false));
         }
         if completion.cut_off && completion.thought() {
-            let adjusted = self.learn(model, |quirks| draft.make_room_to_think(quirks));
-            if adjusted || text.is_empty() {
+            let adjusted = self.learn(model, |quirks| quirks.make_room_to_think(draft));
+            // A plain text that has begun is continued instead.
+            if text.is_empty() || (adjusted && draft.chat.schema.is_some()) {
                 let failure =
                     Failure::described(ModelFault::Empty, "answered, but the model spent its room on thinking");
                 return Some((failure.saying(&completion.last_words, None).for_good(), adjusted));
             }
         }
         if draft.search.is_some() {
-            let counts = ["server_tool_use", "server_tool_use_details"].map(|field| completion.usage.get(field));
+            let counts = ["server_tool_use", "server_tool_use_details"].map(|field| completion.report.get(field));
             let searched =
                 counts.into_iter().flatten().any(|count| count.get("web_search_requests").is_some_and(|n| n != 0));
             let failure = Failure::described(ModelFault::Empty, "answered, but the model did not search the web");
@@ -204,7 +231,7 @@ impl Client {
         if text.is_empty() {
             return Some((Failure::new(ModelFault::Empty).saying(&completion.last_words, None), false));
         }
-        let ignored_schema = !text.contains('{') && self.learn(model, |quirks| draft.spell_out_schema(quirks));
+        let ignored_schema = !text.contains('{') && self.learn(model, |quirks| quirks.spell_out_schema(draft));
         ignored_schema.then(|| (Failure::described(ModelFault::Provider, "ignored the shape asked for"), true))
     }
 
@@ -220,19 +247,26 @@ impl Client {
         failure.explain(self.endpoint(), http)
     }
 
-    pub(super) fn request(&self, route: &str, body: Option<&Value>) -> Request {
-        let mut request = json_request(self.endpoint().route(route), self.key(), body);
-        // Ollama's preflight refuses these.
+    pub(super) fn request(&self, url: String, body: Option<&Value>) -> Request {
+        let (provider, mut request) = (self.provider(), json_request(url, self.key(), body));
+        // Each provider gets only its own headers: the preflight of another may refuse them.
+        request.headers.extend(provider.headers.iter().map(|(name, value)| (*name, (*value).to_owned())));
+        request.headers.extend(provider.key_header.zip(self.key()).map(|(name, key)| key.header_named(name)));
         if self.endpoint().is_openrouter() {
-            request
-                .headers
-                .extend([("HTTP-Referer", self.ports().http.origin()), ("X-OpenRouter-Title", "Footnote".into())]);
+            request.headers.push(("HTTP-Referer", self.ports().http.origin()));
         }
         request
     }
 
-    pub(super) fn is_desktop_server(&self) -> bool {
-        self.endpoint().is_desktop_server() || self.pace().desktop_server.get()
+    pub(super) fn provider(&self) -> &'static Provider {
+        self.0.provider.get()
+    }
+
+    /// Takes an endpoint whose address names no provider to be `provider`.
+    pub(super) fn recognise(&self, provider: &'static Provider) {
+        if !self.provider().needs_key() {
+            self.0.provider.set(provider);
+        }
     }
 
     pub(super) fn ports(&self) -> &Ports {

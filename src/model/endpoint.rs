@@ -1,11 +1,9 @@
 //! Where a provider is.
 
+use super::provider::{self, AZURE, GATEWAY, KNOWN, Provider};
 use crate::net::address::Address;
 
 pub const DEFAULT_MODEL: &str = "openai/gpt-4o-mini";
-
-const OLLAMA_PORT: u16 = 11434;
-const LM_STUDIO_PORT: u16 = 1234;
 
 /// Two spellings of one endpoint are equal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,9 +13,9 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    pub const OPENROUTER: &str = "https://openrouter.ai/api/v1";
-    pub const OLLAMA: &str = "http://localhost:11434/v1";
-    pub const LM_STUDIO: &str = "http://localhost:1234/v1";
+    pub const OPENROUTER: &str = provider::OPENROUTER.address;
+    pub const OLLAMA: &str = provider::OLLAMA.address;
+    pub const LM_STUDIO: &str = provider::LM_STUDIO.address;
 
     pub fn parse(text: &str) -> Result<Self, String> {
         let refuse = |cause| format!("The endpoint {cause}. Enter an address such as {}.", Self::OPENROUTER);
@@ -25,6 +23,16 @@ impl Endpoint {
         if base.is_within("openrouter.ai") {
             let host = base.host.trim_start_matches("www.").into();
             base = Address { secure: true, host, port: None, path: vec!["api".into()], query: String::new() };
+        }
+        let provider = provider_at(&base);
+        if *provider == AZURE && (base.path.first().is_none_or(|first| first == "openai") || !base.query.is_empty()) {
+            // Its portal gives a deployment's dated address. This one serves them all, with no `api-version`.
+            base = Address { path: vec!["openai".into(), "v1".into()], query: String::new(), ..base };
+        }
+        if base.path.is_empty()
+            && let Ok(usual) = Address::parse(provider.address)
+        {
+            base.path = usual.path;
         }
         if !base.query.is_empty() {
             return Err(refuse("must not have a part after \"?\"; a key goes in its own field"));
@@ -41,7 +49,7 @@ impl Endpoint {
         while base.path.pop_if(|last| ["chat", "completions", "models", "responses"].contains(&last.as_str())).is_some()
         {
         }
-        if is_desktop_port(base.port) && base.path.first().is_some_and(|first| first == "api") {
+        if provider.is_desktop() && base.path.first().is_some_and(|first| first == "api") {
             // These servers keep their own, different API there.
             base.path.clear();
         }
@@ -68,7 +76,18 @@ impl Endpoint {
 
     /// What messages call it.
     pub fn name(&self) -> String {
-        if self.is_openrouter() { "OpenRouter".into() } else { self.base.authority() }
+        if self.provider().needs_key() { self.provider().name.into() } else { self.base.authority() }
+    }
+
+    /// As far as the address tells.
+    pub fn provider(&self) -> &'static Provider {
+        provider_at(&self.base)
+    }
+
+    /// What to tell a person who has given no key.
+    pub fn asks_for_key(&self) -> String {
+        let way = if self.is_openrouter() { "Enter one, or sign in" } else { "Enter one in Settings" };
+        format!("{} needs an API key, and this tab has none. {way}.", self.name())
     }
 
     pub fn is_openrouter(&self) -> bool {
@@ -85,18 +104,22 @@ impl Endpoint {
         self.base.is_loopback()
     }
 
-    /// On the port that Ollama or LM Studio uses.
-    pub(super) fn is_desktop_server(&self) -> bool {
-        is_desktop_port(self.base.port)
-    }
-
     pub(super) fn route(&self, path: &str) -> String {
         format!("{}/{path}", self.base.without_query())
     }
+
+    /// A route of a desktop server's own API, which lies beside `/v1`.
+    pub(super) fn own_route(&self, path: &str) -> String {
+        format!("{}/api/{path}", self.base.without_query().trim_end_matches("/v1"))
+    }
 }
 
-fn is_desktop_port(port: Option<u16>) -> bool {
-    matches!(port, Some(OLLAMA_PORT | LM_STUDIO_PORT))
+fn provider_at(address: &Address) -> &'static Provider {
+    let is_there = |provider: &&Provider| {
+        provider.domains.iter().any(|domain| address.is_within(domain))
+            || provider.is_desktop() && provider.desktop_port == address.port
+    };
+    KNOWN.iter().find(is_there).unwrap_or(&GATEWAY)
 }
 
 fn is_version(segment: &str) -> bool {

@@ -23,10 +23,30 @@ const OVERFLOW: &[&str] = &[
     "too many tokens",
     "maximum number of tokens",
 ];
+/// What comes just before the number, where an error names the model's context or its longest reply.
+const BEFORE_CONTEXT: &[&str] = &[
+    "context length is",
+    "context length of only",
+    "context length of",
+    "context size (",
+    "tokens allowed (",
+    "tokens >",
+    "for model with",
+    "(tpm): limit",
+];
+const BEFORE_OUTPUT: &[&str] = &["supports at most", "less than or equal to `", "max_tokens is [1,", " >"];
 const DAILY: &[&str] = &["per-day", "per day", "daily"];
-const NO_MODEL: &[&str] =
-    &["not a valid model", "model_not_found", "invalid model", "unknown model", "no models loaded"];
-const BAD_KEY: &[&str] = &["invalid_api_key", "api key not valid", "invalid api key", "incorrect api key"];
+const NO_MODEL: &[&str] = &[
+    "not a valid model",
+    "model_not_found",
+    "invalid model",
+    "unknown model",
+    "no models loaded",
+    "model not exist",
+    "deploymentnotfound",
+];
+const BAD_KEY: &[&str] =
+    &["invalid_api_key", "api key not valid", "invalid api key", "pass a valid api key", "incorrect api key"];
 const BROKEN_OFF: &str = "broke off its reply";
 const OFFLINE: &str = "cannot be reached, and this device is offline";
 const UNREADABLE: &str = "sent a reply that is not in the OpenAI format";
@@ -101,10 +121,12 @@ impl Failure {
         let error = body.get("error").filter(|error| error.is_object()).unwrap_or(body);
         let raw = error.text("metadata.raw");
         let upstream: Value = serde_json::from_str(raw).unwrap_or_default();
+        let invalid = invalid_fields(error);
         let said = [
             upstream.first_text(&["error.message", "message"]),
             raw,
-            error.first_text(&["message", "error", "detail", "detail.0.msg"]),
+            &invalid,
+            error.first_text(&["message", "error", "detail"]),
             error.as_str().unwrap_or_default(),
         ];
         let words = quotable(said.iter().find(|words| !words.is_empty()).unwrap_or(&""), key);
@@ -131,6 +153,31 @@ impl Failure {
         digits.take_while(char::is_ascii_digit).collect::<String>().parse().ok()
     }
 
+    /// The most tokens that a request may have, if the error says.
+    pub fn context_limit(&self) -> Option<u32> {
+        self.limit_after(BEFORE_CONTEXT)
+    }
+
+    /// The most tokens that a reply may have, if the error says.
+    pub fn output_limit(&self) -> Option<u32> {
+        self.limit_after(BEFORE_OUTPUT)
+            .filter(|_| self.mentions(&["max_tokens", "completion tokens", "max_completion_tokens"]))
+    }
+
+    fn limit_after(&self, phrases: &[&str]) -> Option<u32> {
+        phrases.iter().find_map(|phrase| self.number_after(phrase)).filter(|limit| *limit > 0)
+    }
+
+    /// This one request is larger than all that the account may use in a minute, so no wait helps.
+    pub fn passes_minute_limit(&self) -> bool {
+        self.mentions(&["request too large"]) && self.mentions(&["tokens per min"])
+    }
+
+    /// Ollama cannot load the model with so much context.
+    pub fn is_short_of_memory(&self) -> bool {
+        self.mentions(&["requires more system memory"])
+    }
+
     fn classify(&self) -> ModelFault {
         let rate_limited = self.status == 429 || self.status == 0 && self.mentions(&["rate limit", "rate_limit"]);
         match self.status {
@@ -139,6 +186,7 @@ impl Failure {
             402 if self.mentions(&["openrouter_in_flight_budget"]) => ModelFault::RateLimited,
             402 => ModelFault::NoCredit,
             _ if self.mentions(&["insufficient_quota", "key limit exceeded", "credit balance"]) => ModelFault::NoCredit,
+            _ if self.passes_minute_limit() || self.is_short_of_memory() => ModelFault::ContextOverflow,
             _ if rate_limited && self.mentions(DAILY) => ModelFault::DailyLimit,
             _ if rate_limited => ModelFault::RateLimited,
             413 => ModelFault::ContextOverflow,
@@ -170,6 +218,13 @@ impl Failure {
             ModelFault::DailyLimit => ("has a daily limit that is used up", "Go on tomorrow, or choose another model."),
             ModelFault::RateLimited => ("is limiting the rate of requests", "Wait a little, or choose another model."),
             ModelFault::UnknownModel => ("does not serve this model", "Choose another model in Settings."),
+            ModelFault::ContextOverflow if self.passes_minute_limit() => (
+                "allows this account fewer tokens a minute than the request needs",
+                "Choose a model or a plan with a higher limit.",
+            ),
+            ModelFault::ContextOverflow if self.is_short_of_memory() => {
+                ("has too little memory for this model", "Lower Context size in Settings, or choose a smaller model.")
+            }
             ModelFault::ContextOverflow => ("found the prompt too long", "Choose a model with a larger context."),
             ModelFault::Refused => ("refused the request", "Reword the question, or choose another model."),
             ModelFault::Empty => ("answered, but the model returned nothing", "Try again, or choose another model."),
@@ -197,18 +252,32 @@ impl From<Lost> for Failure {
     }
 }
 
-/// A browser hides why a request failed, so this names every cause that it could be.
+/// The fields that a validator refused, each with why. Mistral nests the list in one of several ways.
+fn invalid_fields(error: &Value) -> String {
+    let faults = ["detail", "message.detail", "message"].into_iter().flat_map(|path| error.list(path));
+    let describe = |fault: &Value| {
+        let place: Vec<&str> =
+            fault.list("loc").iter().filter_map(Value::as_str).filter(|step| *step != "body").collect();
+        format!("{}: {}", place.join("."), fault.text("msg")).trim_start_matches(": ").to_owned()
+    };
+    faults.map(describe).collect::<Vec<_>>().join("; ")
+}
+
+/// A browser hides why a request failed, so this names every cause that it could be, the likeliest first.
 fn how_to_reach(endpoint: &Endpoint, http: &dyn Http) -> String {
-    let origin = http.origin();
-    if endpoint.is_openrouter() {
-        return "Check the connection, and that no extension or firewall blocks openrouter.ai.".into();
+    let (origin, provider) = (http.origin(), endpoint.provider());
+    if provider.needs_key() {
+        let doubt = if provider.hides_bad_key { "the API key, " } else { "" };
+        return format!("Check {doubt}the connection, and that no extension or firewall blocks {}.", endpoint.origin());
     }
-    let mut advice = String::from("The server is either down or refusing this page. ");
-    if endpoint.is_local() || endpoint.is_desktop_server() {
+    let mut advice = String::from(
+        "The server is either down or refusing this page. First check that it is running, at this address and port. ",
+    );
+    if endpoint.is_local() || provider.is_desktop() {
         advice +=
             &format!("For Ollama, set OLLAMA_ORIGINS={origin} and restart it. For LM Studio, turn on Enable CORS.");
     } else {
-        advice += &format!("Check the endpoint, and that the server allows the origin {origin} (CORS).");
+        advice += &format!("It must allow the origin {origin} (CORS).");
     }
     if origin.starts_with("https:") && endpoint.is_local() {
         advice += " If the browser asks to reach your local network, allow it.";

@@ -16,8 +16,6 @@ pub struct Pace {
     took_turns: Cell<bool>,
     interleaved: Cell<bool>,
     pub rate_limited: Cell<bool>,
-    /// It showed itself to be Ollama or LM Studio.
-    pub desktop_server: Cell<bool>,
 }
 
 impl Pace {

@@ -1,12 +1,12 @@
-//! The body of a chat request, the most that it can cost, and what to change when it is refused.
+//! The body of a chat request, and the most that it can cost.
 
 use serde_json::{Map, Value, json};
 
-use super::{Chat, ModelFault, ModelInfo, Schema, Usage, failure::Failure};
+use super::{
+    Chat, ModelInfo, Provider, Schema, Usage, continuation, most_tokens, provider::Schemas, quirks::Quirks,
+    schema::with_nullable,
+};
 
-/// Tokens of room for thinking: at first, and after that proved too few.
-const THINKING_ROOM: u32 = 4_096;
-const MOST_THINKING_ROOM: u32 = 16_384;
 /// Tokens that a chat template adds, and that a provider adds to describe a tool or a schema.
 const TEMPLATE_TOKENS: u64 = 128;
 const TOOL_TOKENS: u64 = 768;
@@ -26,24 +26,9 @@ pub struct WebSearch {
     pub exclude: Vec<String>,
 }
 
-/// What a model's replies and refusals have shown, beyond what its provider lists.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Quirks {
-    no_schema: bool,
-    no_tools: bool,
-    no_temperature: bool,
-    no_stream_options: bool,
-    no_system_role: bool,
-    renames_max_tokens: bool,
-    /// It accepts a schema and then ignores it.
-    needs_schema_in_prompt: bool,
-    thinking_room: u32,
-    most_output: Option<u32>,
-    pub context_tokens: Option<u32>,
-}
-
+/// How the shape of the reply is asked for.
 #[derive(Clone, Copy, PartialEq)]
-enum Format {
+pub enum Format {
     Text,
     Schema,
     Tool,
@@ -51,10 +36,12 @@ enum Format {
 }
 
 /// One request of a call.
-#[derive(Clone, Copy)]
 pub struct Draft<'a> {
+    pub provider: &'static Provider,
     pub chat: &'a Chat,
     pub search: Option<&'a WebSearch>,
+    /// The start of the answer, if this request is for its rest.
+    pub begun: &'a str,
     pub quirks: Quirks,
     /// The output tokens that the account can still pay for, once the provider has said.
     pub affordable: Option<u32>,
@@ -62,20 +49,22 @@ pub struct Draft<'a> {
 
 impl Draft<'_> {
     pub fn body(&self) -> Value {
-        let (Chat { model, user, .. }, quirks) = (self.chat, self.quirks);
-        let mut system = self.chat.system.clone();
         let mut body = Map::new();
         let mut set = |name: &str, value: Value| drop(body.insert(name.into(), value));
-        set("model", model.id.as_str().into());
+        set("model", self.chat.model.id.as_str().into());
         set("stream", true.into());
-        set(if quirks.renames_max_tokens { "max_completion_tokens" } else { "max_tokens" }, self.max_tokens().into());
-        if !quirks.no_stream_options {
+        set(self.max_tokens_field(), self.max_tokens().into());
+        if self.provider.takes_stream_options && !self.quirks.no_stream_options {
             set("stream_options", json!({"include_usage": true}));
         }
-        if let Some(temperature) = self.temperature() {
-            set("temperature", ((f64::from(temperature) * 100.0).round() / 100.0).into());
+        if let Some(temperature) = self.rounded_temperature() {
+            set("temperature", temperature.into());
+        }
+        if let Some((name, effort)) = self.effort_field() {
+            set(name, effort);
         }
         if let Some(Schema { name, json }) = &self.chat.schema {
+            let json = if self.provider.schemas == Schemas::OpenApi { &with_nullable(json) } else { json };
             if self.format() == Format::Schema {
                 let schema = json!({"name": name, "strict": true, "schema": json});
                 set("response_format", json!({"type": "json_schema", "json_schema": schema}));
@@ -85,35 +74,70 @@ impl Draft<'_> {
                 // LM Studio cannot be told a tool's name; with one tool, this forces it just as well.
                 set("tool_choice", "required".into());
             }
-            if self.schema_in_prompt() {
-                system = format!("{system}{SCHEMA_INSTRUCTION}{json}");
-            }
         }
         if let Some(search) = self.search {
             set("tools", json!([{"type": "openrouter:web_search", "parameters": search.parameters()}]));
         }
+        set("messages", self.messages().into());
+        body.into()
+    }
+
+    pub fn messages(&self) -> Vec<Value> {
+        let Chat { system, user, schema, .. } = self.chat;
+        let system = match schema {
+            Some(schema) if self.schema_in_prompt() => &format!("{system}{SCHEMA_INSTRUCTION}{}", schema.json),
+            _ => system,
+        };
         let message = |role: &str, content: &str| json!({"role": role, "content": content});
-        let messages = if quirks.no_system_role || system.is_empty() {
+        let mut messages = if self.quirks.no_system_role || system.is_empty() {
             vec![message("user", format!("{system}\n\n{user}").trim_start())]
         } else {
-            vec![message("system", &system), message("user", user)]
+            vec![message("system", system), message("user", user)]
         };
-        set("messages", messages.into());
-        body.into()
+        if !self.begun.is_empty() {
+            messages.extend([message("assistant", self.begun), message("user", continuation::INSTRUCTION)]);
+        }
+        messages
+    }
+
+    /// What the model reads, but for the schema and the chat template.
+    pub fn texts(&self) -> [&str; 4] {
+        let instruction = if self.begun.is_empty() { "" } else { continuation::INSTRUCTION };
+        [&self.chat.system, &self.chat.user, self.begun, instruction]
     }
 
     pub fn max_tokens(&self) -> u32 {
         let wanted = self.chat.max_tokens.saturating_add(self.thinking_room());
-        let limits = [self.chat.model.max_output_tokens, self.quirks.most_output, self.affordable];
+        // A provider that names a limit counts all of `max_tokens` against it.
+        let share_of_limit = self.quirks.context_tokens.map(|context| context / 2);
+        let limits = [self.chat.model.max_output_tokens, self.quirks.most_output, self.affordable, share_of_limit];
         limits.into_iter().flatten().fold(wanted, u32::min).max(1)
     }
 
-    /// The most that the request can use. No token is shorter than a byte.
+    pub fn max_tokens_field(&self) -> &'static str {
+        if self.quirks.renames_max_tokens { "max_completion_tokens" } else { self.provider.max_tokens_field }
+    }
+
+    pub fn rounded_temperature(&self) -> Option<f64> {
+        self.temperature().map(|temperature| (f64::from(temperature) * 100.0).round() / 100.0)
+    }
+
+    pub fn known_context(&self) -> Option<u32> {
+        [self.chat.model.context_tokens, self.quirks.context_tokens].into_iter().flatten().min()
+    }
+
+    /// The context that Ollama is to load the model with. `None` for any other server.
+    pub fn load_with(&self) -> Option<u32> {
+        self.chat.model.most_loadable_context.and(self.known_context())
+    }
+
+    /// The most that the request can use.
     pub fn worst_case(&self) -> Usage {
-        let Chat { model, system, user, schema, .. } = self.chat;
+        let Chat { model, schema, .. } = self.chat;
+        let count = |text: &str| if self.quirks.counts_more { text.len() as u64 } else { most_tokens(text) };
         // A provider may show the model the schema, and the prompt may hold it again.
-        let schema = schema.as_ref().map_or(0, |schema| TOOL_TOKENS + 2 * schema.json.to_string().len() as u64);
-        let mut input = TEMPLATE_TOKENS + system.len() as u64 + user.len() as u64 + schema;
+        let schema = schema.as_ref().map_or(0, |schema| TOOL_TOKENS + 2 * count(&schema.json.to_string()));
+        let mut input = TEMPLATE_TOKENS + self.texts().map(count).iter().sum::<u64>() + schema;
         let mut output = u64::from(self.max_tokens());
         if self.search.is_some() {
             // The model is run twice: to ask for the search, and to read its results.
@@ -130,74 +154,19 @@ impl Draft<'_> {
         self.search.map_or(0.0, |_| SEARCH_FEE)
     }
 
-    /// Changes `quirks` to do without whatever `failure` objects to. False if that would change nothing.
-    pub fn step_down(&self, failure: &Failure, quirks: &mut Quirks) -> bool {
-        let about_the_request = matches!(failure.kind, ModelFault::Provider | ModelFault::UnknownModel);
-        if !about_the_request || !matches!(failure.status, 400 | 404 | 422 | 501) {
-            return false;
-        }
-        let most_output = failure.number_after("supports at most").filter(|most| (1..self.max_tokens()).contains(most));
-        let schema_words = ["response_format", "response format", "schema", "structured", "json mode", "grammar"];
-        if self.quirks.most_output.is_none() && most_output.is_some() {
-            quirks.most_output = most_output;
-        } else if !self.quirks.renames_max_tokens && failure.mentions(&["max_completion_tokens"]) {
-            quirks.renames_max_tokens = true;
-        } else if !self.quirks.no_stream_options && failure.mentions(&["stream_options", "include_usage"]) {
-            quirks.no_stream_options = true;
-        } else if self.temperature().is_some() && failure.mentions(&["temperature"]) {
-            quirks.no_temperature = true;
-        } else if self.format() == Format::Schema && failure.mentions(&schema_words) {
-            quirks.no_schema = true;
-        } else if self.format() == Format::Tool && failure.mentions(&["tool", "function"]) {
-            quirks.no_tools = true;
-        } else if !self.quirks.no_system_role && failure.mentions(&["system role", "'system'", "developer instruction"])
-        {
-            quirks.no_system_role = true;
-        } else {
-            return false;
-        }
-        true
-    }
-
-    /// After thinking crowded out the answer. False if there is no more room to give.
-    pub fn make_room_to_think(&self, quirks: &mut Quirks) -> bool {
-        let room =
-            if self.quirks.thinking_room == 0 && !self.chat.model.reasons { THINKING_ROOM } else { MOST_THINKING_ROOM };
-        quirks.thinking_room = quirks.thinking_room.max(room);
-        Draft { quirks: *quirks, ..*self }.max_tokens() > self.max_tokens()
-    }
-
-    /// After a reply with no JSON in it. False if the prompt already held the schema.
-    pub fn spell_out_schema(&self, quirks: &mut Quirks) -> bool {
-        let helps = self.format() != Format::Text && !self.schema_in_prompt();
-        quirks.needs_schema_in_prompt |= helps;
-        helps
-    }
-
-    fn schema_in_prompt(&self) -> bool {
+    pub fn schema_in_prompt(&self) -> bool {
         self.format() == Format::Prompt || self.quirks.needs_schema_in_prompt
     }
 
-    fn format(&self) -> Format {
+    pub fn format(&self) -> Format {
         let ModelInfo { takes_schema, takes_tools, .. } = self.chat.model;
+        let takes_schema = takes_schema.unwrap_or(self.provider.schemas != Schemas::Unsupported);
         match self.chat.schema {
             None => Format::Text,
-            Some(_) if takes_schema != Some(false) && !self.quirks.no_schema => Format::Schema,
+            Some(_) if takes_schema && !self.quirks.no_schema => Format::Schema,
             Some(_) if takes_tools != Some(false) && !self.quirks.no_tools => Format::Tool,
             Some(_) => Format::Prompt,
         }
-    }
-
-    fn temperature(&self) -> Option<f32> {
-        self.chat
-            .temperature
-            .filter(|_| self.chat.model.takes_temperature != Some(false) && !self.quirks.no_temperature)
-    }
-
-    fn thinking_room(&self) -> u32 {
-        let model = &self.chat.model;
-        let room = self.quirks.thinking_room.max(if model.reasons { THINKING_ROOM } else { 0 });
-        self.quirks.context_tokens.or(model.context_tokens).map_or(room, |context| room.min(context / 4))
     }
 }
 

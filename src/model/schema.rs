@@ -51,3 +51,35 @@ fn strict(schema: &Value) -> Value {
     }
     kept.into()
 }
+
+/// `schema` as OpenAPI spells it, where null is no type but a flag on another.
+pub(super) fn with_nullable(schema: &Value) -> Value {
+    let mut kept = Map::new();
+    for (keyword, value) in schema.as_object().into_iter().flatten() {
+        match (keyword.as_str(), value) {
+            ("type" | "enum" | "anyOf", Value::Array(choices)) => {
+                let is_null = |choice: &&Value| match keyword.as_str() {
+                    "type" => *choice == "null",
+                    _ => choice.is_null() || choice.get("type").is_some_and(|kind| kind == "null"),
+                };
+                let (nulls, others): (Vec<&Value>, Vec<&Value>) = choices.iter().partition(is_null);
+                if !nulls.is_empty() {
+                    kept.insert("nullable".into(), true.into());
+                }
+                let others = match keyword.as_str() {
+                    "type" => others.first().copied().cloned().unwrap_or_default(),
+                    "enum" => others.into_iter().cloned().collect(),
+                    _ => others.into_iter().map(with_nullable).collect(),
+                };
+                kept.insert(keyword.clone(), others)
+            }
+            ("items", _) => kept.insert(keyword.clone(), with_nullable(value)),
+            ("properties", Value::Object(fields)) => {
+                let fields = fields.iter().map(|(name, field)| (name.clone(), with_nullable(field)));
+                kept.insert(keyword.clone(), fields.collect())
+            }
+            _ => kept.insert(keyword.clone(), value.clone()),
+        };
+    }
+    kept.into()
+}

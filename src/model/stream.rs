@@ -2,20 +2,30 @@
 
 use serde_json::Value;
 
-use super::{ModelFault, WebPage, answer::Answer, failure::Failure};
+use super::{
+    ModelFault, Usage, WebPage,
+    answer::Answer,
+    failure::Failure,
+    read_json,
+    request::Draft,
+    usage::{read_usage, uncounted_thinking},
+};
 use crate::net::{ApiKey, fields::Fields, transport::Lost};
 
 /// The longest answer, about 50,000 tokens.
 pub const MAX_REPLY_BYTES: usize = 200_000;
 /// The most read for one request. An event spends about 300 bytes on each token.
 pub const MAX_STREAM_BYTES: usize = 32_000_000;
+const OUT_OF_ROOM: [&str; 4] = ["length", "max_tokens", "max_output_tokens", "model_length"];
 
 #[derive(Default)]
 pub struct Completion {
     pub answer: Answer,
     pub pages: Vec<WebPage>,
     /// The `usage` object, or null.
-    pub usage: Value,
+    pub report: Value,
+    /// Read from the report, once the reply has ended.
+    pub usage: Option<Usage>,
     pub finished: bool,
     pub cut_off: bool,
     pub from_ollama: bool,
@@ -23,6 +33,8 @@ pub struct Completion {
     pub last_words: String,
     key: Option<ApiKey>,
     reasoned: bool,
+    /// As much of the reasoning field as an answer could be long.
+    reasoning: String,
     refusal: Option<String>,
     /// The index of the one tool call that is read.
     tool: Option<u64>,
@@ -35,8 +47,11 @@ impl Completion {
     }
 
     pub fn thought(&self) -> bool {
-        let hidden = self.usage.amount("completion_tokens_details.reasoning_tokens").is_some_and(|tokens| tokens > 0.0);
-        hidden || self.reasoned || self.answer.thought
+        let counted =
+            self.report.amount("completion_tokens_details.reasoning_tokens").is_some_and(|tokens| tokens > 0.0);
+        // Some providers neither show thinking nor count it apart, but nothing else uses up a reply that has no text.
+        let unexplained = self.cut_off && self.received == 0;
+        counted || unexplained || uncounted_thinking(&self.report) > 0 || self.reasoned || self.answer.thought
     }
 
     /// Whether `event` held anything that the model wrote.
@@ -44,7 +59,7 @@ impl Completion {
         let choice = event.at("choices.0");
         let part = choice.get("delta").unwrap_or_else(|| choice.at("message"));
         if event.has("usage") {
-            self.usage = event.at("usage").clone();
+            self.report = event.at("usage").clone();
         }
         self.from_ollama |= event.text("system_fingerprint") == "fp_ollama";
         if let Some(holder) = [event, choice].into_iter().find(|holder| holder.has("error")) {
@@ -63,12 +78,17 @@ impl Completion {
         }
         self.finished = true;
         let reasons = [choice.text("finish_reason"), choice.text("native_finish_reason")].map(str::to_ascii_lowercase);
-        self.cut_off |= reasons.iter().any(|reason| ["length", "max_tokens", "max_output_tokens"].contains(&&**reason));
+        self.cut_off |= reasons.iter().any(|reason| OUT_OF_ROOM.contains(&reason.as_str()));
         Ok(wrote)
     }
 
     /// Called when the reply has ended.
-    pub fn close(&mut self) -> Result<(), Failure> {
+    pub fn close(&mut self, draft: &Draft<'_>) -> Result<(), Failure> {
+        // LM Studio applies a schema to the thinking of some models, which then stop with their answer in that field.
+        let is_misplaced = draft.chat.schema.is_some() && self.finished && !self.cut_off && self.received == 0;
+        if is_misplaced && self.reasoning.trim_start().starts_with('{') && read_json::<Value>(&self.reasoning).is_ok() {
+            self.answer.push(&self.reasoning);
+        }
         self.answer.finish();
         match &self.refusal {
             Some(refusal) => Err(Failure::new(ModelFault::Refused).saying(refusal, self.key.as_ref())),
@@ -77,10 +97,17 @@ impl Completion {
         }
     }
 
+    pub fn count(&mut self, draft: &Draft<'_>) {
+        self.usage = read_usage(&self.report, draft);
+    }
+
     fn add_writing(&mut self, part: &Value) -> Result<bool, Failure> {
         let before = (self.received, self.pages.len());
-        let reasons =
-            !part.first_text(&["reasoning", "reasoning_content"]).is_empty() || part.has("reasoning_details.0");
+        let reasoning = part.first_text(&["reasoning", "reasoning_content"]);
+        if self.reasoning.len() <= MAX_REPLY_BYTES {
+            self.reasoning += reasoning;
+        }
+        let reasons = !reasoning.is_empty() || part.has("reasoning_details.0") || part.has("content.0.thinking");
         self.reasoned |= reasons;
         let refusal = part.text("refusal");
         if !refusal.is_empty() {

@@ -52,6 +52,10 @@ impl ApiKey {
         ("Authorization", format!("Bearer {}", self.0))
     }
 
+    pub(crate) fn header_named(&self, name: &'static str) -> (&'static str, String) {
+        (name, self.0.to_string())
+    }
+
     /// `text` without any word that repeats the key, a long part of it, or its ends around a mask.
     pub fn scrub(&self, text: &str) -> String {
         let mut clean = String::with_capacity(text.len());

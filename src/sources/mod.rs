@@ -16,7 +16,7 @@ pub use papers::{OPENALEX, Papers};
 use serde::{Deserialize, Serialize};
 pub use service::MAX_PAGE_BYTES;
 pub use web::{TAVILY, Web};
-pub use wiki::Wiki;
+pub use wiki::{Wiki, in_script_of};
 
 use crate::{
     evidence::{Document, Origin},
@@ -45,7 +45,7 @@ pub trait Source {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {
     pub terms: String,
-    /// A language code such as "en" or "ja".
+    /// A language code such as "en", "ja" or "zh-hant".
     pub language: String,
     pub since_year: Option<i32>,
     pub sites: Sites,

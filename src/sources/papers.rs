@@ -14,6 +14,7 @@ use crate::{
     evidence::{Document, DocumentBuilder, Origin, SourceKind, guess_language},
     model::Watcher,
     net::{
+        ApiKey,
         address::with_query,
         fields::Fields,
         transport::{json_request, quotable},
@@ -39,30 +40,45 @@ pub struct Papers {
     ports: Ports,
     cache: PageCache,
     address: String,
+    key: Option<ApiKey>,
 }
 
 impl Papers {
     /// `address` is [`OPENALEX`], or that of a stand-in.
     pub fn new(ports: Ports, cache: PageCache, address: &str) -> Self {
-        Self { ports, cache, address: address.into() }
+        Self { ports, cache, address: address.into(), key: None }
+    }
+
+    /// A key raises the day's allowance tenfold. It goes in a header, so that no address holds it.
+    pub fn with_key(&self, key: Option<ApiKey>) -> Self {
+        Self { key, ..self.clone() }
     }
 
     fn service(&self) -> Service<'_> {
-        Service { ports: &self.ports, name: "OpenAlex", key: None }
+        Service { ports: &self.ports, name: "OpenAlex", key: self.key.as_ref() }
     }
 
     async fn get(&self, path: &str, parameters: &[(&str, &str)]) -> Result<Value, SourceError> {
         let url = with_query(&format!("{}/{path}", self.address), &[parameters, &[("select", FIELDS)]].concat());
-        self.service().get(&json_request(url, None, None)).await
+        let service = self.service();
+        let request = json_request(url, self.key.as_ref(), None);
+        let attempt = async || {
+            service.send(request.clone()).await.map_err(|mut setback| {
+                if self.key.is_none() && matches!(setback.status, Some(403 | 429 | 503)) {
+                    setback.error.message += " A free OpenAlex key, entered in Settings, allows more.";
+                }
+                setback
+            })
+        };
+        service.retry(&|| Box::pin(attempt())).await
     }
 
     async fn find(&self, query: &Query) -> Result<Vec<Hit>, SourceError> {
         let since = query.since_year.map(|year| format!(",from_publication_date:{:04}-01-01", year.clamp(1, 9_999)));
         let mut papers = Vec::new();
+        let filter = format!("has_abstract:true{}", since.unwrap_or_default());
         for words in ever_looser(&query.terms).iter().take(QUERIES) {
-            let filter =
-                format!("title_and_abstract.search:{words},has_abstract:true{}", since.as_deref().unwrap_or(""));
-            let reply = self.get("works", &[("filter", &filter), ("per_page", "5")]).await?;
+            let reply = self.get("works", &[("search", words), ("filter", &filter), ("per_page", "5")]).await?;
             let found = self.service().results(&reply)?.iter().filter_map(|work| self.read_work(work));
             let recent = found.filter(|paper| paper.origin.year >= query.since_year && !paper.sentences.is_empty());
             papers.extend(recent.map(|paper| (cache_key(&paper.origin.locator), Rc::new(paper))));

@@ -1,3 +1,4 @@
+import { inspect } from "./run-steps.js";
 import { CALL, QUESTIONS, ask, button, expect, field, research, setUp, test } from "./support/index.js";
 
 const settings = (page) => page.getByRole("dialog", { name: "Settings" });
@@ -60,6 +61,52 @@ test("a field that cannot be read says why", async ({ page }) => {
   }
 });
 
+test("a number that is mistyped leaves the old one, and no part of the new", async ({ page }) => {
+  await page.goto("./");
+  await openSettings(page);
+  for (const [name, typed, kept] of [
+    ["Spending cap", "50c", "0.5"],
+    ["Spending cap", "10 cents", "0.5"],
+    ["Spending cap", "5000", "0.5"],
+    ["Branches", "10", ""],
+    ["Token cap", "4000k", "400,000"],
+  ]) {
+    await field(page, name).selectText();
+    await field(page, name).pressSequentially(typed);
+    await expect(field(page, name)).toHaveAccessibleDescription(kept ? new RegExp(`It stays at ${kept}\\.$`) : /It stays empty/);
+    await page.keyboard.press("Escape");
+    await openSettings(page);
+    await expect(field(page, name)).toHaveValue(kept);
+  }
+  await field(page, "Spending cap").fill("0.75");
+  await field(page, "Spending cap").press("Enter");
+  for (let left = 4; left > 0; left--) await field(page, "Spending cap").press("Backspace");
+  await page.reload();
+  await openSettings(page);
+  await expect(field(page, "Spending cap")).toHaveValue("0.75");
+});
+
+for (const [provider, key, model] of [
+  ["Anthropic", "sk-ant-0123456789abcdef", "claude-stand-in"],
+  ["Ollama", "", "thinker:latest"],
+]) {
+  test(`${provider} is picked by name, passes the test and completes a run`, async ({ page, standIns }) => {
+    await page.goto("./");
+    await openSettings(page);
+    await button(page, provider).click();
+    await field(page, "API key").fill(key);
+    await field(page, "Wiki address").fill(standIns.wiki);
+    await page.keyboard.press("Escape");
+    await openSettings(page);
+    await settings(page).getByRole("listitem").getByRole("button", { name: model }).click();
+    await button(page, "Test connection").click();
+    await expect(settings(page).getByText(`${model} judged 4 test sentences correctly`)).toBeVisible();
+    await inspect(page, `tested-${provider}`);
+    await page.keyboard.press("Escape");
+    await expect(await research(page, QUESTIONS.oneFact)).toContainText("384,400");
+  });
+}
+
 test("no service hears from the page until it is chosen", async ({ page, site, standIns, guard }) => {
   await page.goto("./");
   await openSettings(page);
@@ -115,8 +162,16 @@ test("the connection test says what is wrong, and then that it works", async ({ 
   await field(page, "Model").fill("stand-in");
   await standIns.rule(CALL, { times: 1, status: 402, body: { error: { code: 402, message: "Insufficient credits" } } });
   await expectResult("Insufficient credits");
-  await standIns.rule(CALL, { say: "OK" });
-  await expectResult("Connected to OpenRouter, and stand-in answers.");
+  await field(page, "Writer").fill("no/such-writer");
+  await standIns.hold(CALL, { times: 1 });
+  await button(page, "Test connection").click();
+  await expect(settings(page).getByText("Waiting for an answer…")).toBeVisible();
+  await expect(button(page, "Test connection").locator(".spinner")).toBeVisible();
+  await standIns.reached("held", CALL);
+  await standIns.release();
+  await expect(settings(page).getByText("Connected to OpenRouter, and stand-in answers.")).toBeVisible();
+  await expect(settings(page).getByText(/^Writer: OpenRouter does not serve this model/)).toBeVisible();
+  await expect(settings(page).getByText("judged 4 test sentences correctly")).toBeVisible();
   await expect(settings(page)).toContainText("This key has $4.25 left under its cap.");
   expect(JSON.stringify((await standIns.requests(CALL)).at(-1).headers)).toContain(`"Bearer ${KEY}"`);
 });

@@ -1,7 +1,7 @@
-//! The connection test, the key's account, and signing in.
+//! Reaching an endpoint, the key's account, and signing in.
 
 use footnote::{
-    model::{Account, Endpoint, ModelFault, sign_in},
+    model::{Account, Endpoint, ModelFault, ModelInfo, sign_in},
     ports::Random,
 };
 use serde_json::json;
@@ -24,14 +24,12 @@ fn key_report() -> HttpReply {
 #[test]
 fn every_form_of_a_local_address_reaches_the_same_routes_with_no_attribution() {
     for end in ["", "/", "/v1", "/v1/"] {
-        let bench = Bench::at(&format!("http://localhost:11434{end}"), [list(), says(&["OK"])]);
-        assert_eq!(
-            bench.world.run(bench.client.test("small:1b")).unwrap(),
-            "Connected to localhost:11434, and small:1b answers."
-        );
+        let bench = Bench::at(&format!("http://localhost:8080{end}"), [list(), says(&[r#"{"sentences": [2]}"#])]);
+        let models = bench.world.run(bench.client.reach()).unwrap().models;
+        assert_eq!(bench.world.run(bench.client.try_model(&models[0])), Ok(true));
         let sent = bench.world.network.sent();
         let urls: Vec<_> = sent.iter().map(|sent| sent.request.url.as_str()).collect();
-        assert_eq!(urls, ["http://localhost:11434/v1/models", "http://localhost:11434/v1/chat/completions"]);
+        assert_eq!(urls, ["http://localhost:8080/v1/models", "http://localhost:8080/v1/chat/completions"]);
         assert!(sent[1].request.headers.iter().map(|(name, _)| *name).eq(["Authorization", "Content-Type"]));
     }
 }
@@ -41,6 +39,7 @@ fn a_refused_origin_is_explained_with_the_value_to_set() {
     let bench = Bench::at(Endpoint::OLLAMA, [HttpReply::unreachable()]);
     let error = bench.world.run(bench.client.models()).unwrap_err();
     assert_eq!(error.kind, ModelFault::Unreachable);
+    assert!(error.message.split("OLLAMA").next().unwrap().contains("First check that it is running"), "{error}");
     for cause in [
         "either down or refusing this page",
         &format!("OLLAMA_ORIGINS={ORIGIN} "),
@@ -54,8 +53,8 @@ fn a_refused_origin_is_explained_with_the_value_to_set() {
 
 #[test]
 fn openrouter_is_tested_by_its_key_and_told_who_calls() {
-    let bench = Bench::new([key_report(), list(), says(&["OK"])]);
-    assert!(bench.world.run(bench.client.test("small:1b")).unwrap().ends_with("The key may spend $3.50 more."));
+    let bench = Bench::new([key_report(), list()]);
+    assert_eq!(bench.world.run(bench.client.reach()).unwrap().remaining, Some(3.5));
     let request = &bench.world.network.sent()[0].request;
     assert_eq!(request.url, "https://openrouter.ai/api/v1/key");
     let headers = ["Authorization", "HTTP-Referer", "X-OpenRouter-Title"].map(|name| header(request, name).unwrap());
@@ -66,21 +65,23 @@ fn openrouter_is_tested_by_its_key_and_told_who_calls() {
 fn the_test_says_what_is_wrong_without_waiting() {
     let missing = || HttpReply::new(404, "404 page not found");
     let cases = [
-        (vec![fails(401, "No such key")], "small:1b", "did not accept the API key"),
-        (vec![list(), fails(404, "model 'tiny' not found")], "tiny", "It lists small:1b, large:8b."),
-        (vec![list()], " ", "no model is chosen"),
-        (vec![list(), fails(402, "Out of credit")], "small:1b", "needs more credit"),
-        (vec![list(), fails(429, "Slow down")], "small:1b", "limiting the rate"),
-        (vec![missing()], "small:1b", "has no model service at this address"),
-        (vec![HttpReply::new(200, "<html>Welcome</html>")], "small:1b", "Check the endpoint"),
+        (vec![fails(401, "No such key")], "did not accept the API key"),
+        (vec![list(), fails(404, "model 'small:1b' not found")], "does not serve this model"),
+        (vec![list(), fails(402, "Out of credit")], "needs more credit"),
+        (vec![list(), fails(429, "Slow down")], "limiting the rate"),
+        (vec![missing()], "has no model service at this address"),
+        (vec![HttpReply::new(200, "<html>Welcome</html>")], "Check the endpoint"),
     ];
-    for (replies, model, expected) in cases {
+    let test = |bench: &Bench| {
+        bench.world.run(bench.client.reach())?;
+        bench.world.run(bench.client.try_model(&ModelInfo::unlisted("small:1b")))
+    };
+    for (replies, expected) in cases {
         let bench = Bench::at("gateway.example", replies);
-        let error = bench.world.run(bench.client.test(model)).unwrap_err();
+        let error = test(&bench).unwrap_err();
         assert!(error.message.contains(expected) && bench.world.clock.elapsed() == 0, "{error}");
     }
-    let unlisted = Bench::at("gateway.example", [missing(), says(&["OK"])]);
-    assert!(unlisted.world.run(unlisted.client.test("any")).is_ok());
+    assert_eq!(test(&Bench::at("gateway.example", [missing(), says(&["The second."])])), Ok(false));
 }
 
 #[test]

@@ -2,12 +2,13 @@
 
 use footnote::{
     model::Unwatched,
+    net::ApiKey,
     sources::{Freshness, OPENALEX, PageCache, Papers, Query, Source, SourceFault},
 };
 use serde_json::{Value, json};
 
 use crate::{
-    support::{HttpReply, World, parameter},
+    support::{HttpReply, World, header, parameter},
     wiki::query,
 };
 
@@ -57,10 +58,8 @@ fn a_search_keeps_to_its_years_and_its_words_add_no_filter() {
     let hits = world.run(papers.search(&query, &Unwatched)).unwrap();
     assert_eq!(hits.iter().map(|hit| &hit.locator).collect::<Vec<_>>(), ["W2"]);
     let filter = parameter(&world.network.sent()[0].request.url, "filter").unwrap();
-    assert_eq!(
-        filter,
-        "title_and_abstract.search:mussels is_oa true x,has_abstract:true,from_publication_date:2020-01-01"
-    );
+    assert_eq!(filter, "has_abstract:true,from_publication_date:2020-01-01");
+    assert_eq!(parameter(&world.network.sent()[0].request.url, "search").unwrap(), "mussels is_oa true x");
 }
 
 #[test]
@@ -87,4 +86,17 @@ fn a_spent_allowance_says_when_to_come_back() {
     let error = world.run(papers.search(&query("mussels"), &Unwatched)).unwrap_err();
     assert_eq!((error.kind, world.network.count()), (SourceFault::RateLimited, 2));
     assert!(error.message.contains("“No budget left”. Try again in 5 hours"), "{error}");
+}
+
+#[test]
+fn a_key_goes_in_a_header_and_is_suggested_to_whoever_is_turned_away_without_one() {
+    const KEY: &str = "alex0123456789abcdefgh";
+    let (world, papers) = papers([HttpReply::json(429, &json!({"message": format!("No allowance left for {KEY}")}))]);
+    let refusal = |papers: &Papers| world.run(papers.search(&query("mussels"), &Unwatched)).unwrap_err().message;
+    assert!(refusal(&papers).ends_with("A free OpenAlex key, entered in Settings, allows more."));
+    let with_key = refusal(&papers.with_key(ApiKey::parse(KEY).ok()));
+    assert!(!with_key.contains(KEY) && !with_key.contains("Settings"), "{with_key}");
+    let request = world.network.sent().pop().unwrap().request;
+    assert_eq!(header(&request, "Authorization"), Some(format!("Bearer {KEY}").as_str()));
+    assert!(!request.url.contains(KEY));
 }

@@ -1,4 +1,4 @@
-//! synthetic replies of a provider, and a client to send them to.
+//! Synthetic replies of a provider, and a client to send them to.
 
 use footnote::{
     model::{Chat, Client, Endpoint, ModelError, ModelInfo, Prices, Reply},
@@ -54,7 +54,7 @@ impl Bench {
 pub fn chat() -> Chat {
     let model = ModelInfo { prices: Some(Prices { input: 1e-6, output: 4e-6 }), ..ModelInfo::unlisted("maker/model") };
     let (system, user) = ("Be brief.".into(), "Why are there tides?".into());
-    Chat { model, system, user, max_tokens: 1_000, temperature: Some(0.3), schema: None }
+    Chat { model, system, user, max_tokens: 1_000, temperature: Some(0.3), ..Chat::default() }
 }
 
 pub fn delta(delta: Value) -> Value {

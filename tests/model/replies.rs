@@ -1,6 +1,6 @@
 //! What the client makes of each kind of reply.
 
-use footnote::model::{MAX_REPLY_BYTES, MAX_STREAM_BYTES, ModelFault, Reply, Usage};
+use footnote::model::{MAX_REPLY_BYTES, MAX_STREAM_BYTES, ModelFault, Usage};
 use serde_json::{Value, json};
 
 use crate::{
@@ -35,22 +35,37 @@ fn the_cost_of_a_call_on_the_persons_own_upstream_key_includes_the_upstream_bill
 
 #[test]
 fn thinking_never_reaches_the_text() {
-    for tag in ["think", "thinking"] {
-        let reply = format!("\n<{tag}>maybe {{\"a\":1}} < 2</{tag}>\n\n{{\"plan\": \"a < b\"}}");
+    for (opening, closing) in [
+        ("<think>", "</think>"),
+        ("<thinking>", "</thinking>"),
+        ("<thought>", "</thought>"),
+        ("[THINK]", "[/THINK]"),
+        ("◁think▷", "◁/think▷"),
+        ("<|channel>thought\n", "<channel|>"),
+        ("<|channel|>analysis<|message|>", "<|channel|>final<|message|>"),
+    ] {
+        let reply = format!("\n{opening}maybe {{\"a\":1}} < 2 [1]{closing}\n\n{{\"plan\": \"a < b\"}}");
         let letters: Vec<_> = reply.split_inclusive(|_| true).collect();
         let bench = Bench::new([says(&letters)]);
         assert_eq!(bench.text(), r#"{"plan": "a < b"}"#);
         assert!(bench.heard.texts.borrow().iter().all(|so_far| r#"{"plan": "a < b"}"#.starts_with(so_far)));
     }
-    assert_eq!(Bench::new([says(&["Let me see.</think>", "\nTwice a day."])]).text(), "Twice a day.");
+    for end in ["</think>\n", "</think>", " </think>", "</think> ", "\n</thought>"] {
+        assert_eq!(Bench::new([says(&["Let me see.", end, "Twice a day [1]."])]).text(), "Twice a day [1].");
+    }
     let thoughts = [json!({"reasoning": "Hm"}), json!({"reasoning_content": "Hm"}), json!({"content": "Yes"})];
     assert_eq!(Bench::new([stream(0, thoughts, "stop")]).text(), "Yes");
 }
 
 #[test]
 fn a_sentence_about_thinking_tags_keeps_them() {
-    let sentence = "The model writes <think> before and </think> after, if 1 <";
-    assert_eq!(Bench::new([says(&[sentence])]).text(), sentence);
+    for sentence in [
+        "The model writes <think> before and </think> after, if 1 <",
+        "Its reasoning ends with </think> or `</thought>`. See [",
+        r#"{"note": "The page says:</think>stop"}"#,
+    ] {
+        assert_eq!(Bench::new([says(&[sentence])]).text(), sentence);
+    }
 }
 
 #[test]
@@ -166,12 +181,6 @@ fn a_small_balance_lowers_max_tokens() {
         let bench = Bench::new(replies);
         assert_eq!((bench.error().kind, bench.requests()), (ModelFault::NoCredit, requests));
     }
-}
-
-#[test]
-fn a_reply_that_runs_out_of_room_says_so() {
-    let bench = Bench::new([stream(0, [json!({"content": "Half"})], "length")]);
-    assert_eq!(bench.ask(&chat()), Ok(Reply { text: "Half".into(), cut_off: true }));
 }
 
 #[test]

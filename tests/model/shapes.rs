@@ -131,7 +131,7 @@ fn a_tool_call_replaces_the_prose_before_it() {
 }
 
 #[test]
-fn the_worst_case_covers_every_byte_sent_and_the_dearest_price() {
+fn the_worst_case_covers_all_that_is_sent_at_the_dearest_price() {
     let dear = Prices { input: 2e-6, output: 8e-6 };
     let model = ModelInfo {
         reasons: true,

@@ -21,14 +21,14 @@ const guard = new Guard(() => false);
 await guard.watch(page.context());
 
 const counts = { calls: 0, failed_calls: 0, wiki_requests: 0 };
-const isCall = (request) => request.url().endsWith("/chat/completions");
+const isCall = (request) => request.url().endsWith("/api/chat");
 let started;
 const seconds = () => Math.round((Date.now() - started) / 1000);
 
 page.on("request", (request) => {
   if (request.url().startsWith(settings.wiki)) counts.wiki_requests++;
   if (!isCall(request)) return;
-  const kind = request.postDataJSON().response_format?.json_schema?.name ?? "text";
+  const kind = request.postDataJSON().format?.required?.join(", ") ?? "text";
   console.error(`${seconds()} s: call ${++counts.calls} asks for ${kind}`);
 });
 page.on("response", (response) => (counts.failed_calls += isCall(response.request()) && !response.ok()));

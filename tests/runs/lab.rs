@@ -64,6 +64,12 @@ impl Call {
     }
 }
 
+pub fn as_received(request: &Request) -> exchange::Request {
+    let method = if request.body.is_some() { "POST" } else { "GET" };
+    let headers = request.headers.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
+    exchange::Request::new(method, &request.url, headers, request.body.clone().unwrap_or_default())
+}
+
 /// At the benchmark's pace, so that calls overlap as they do in life.
 pub fn paced(reply: exchange::Reply) -> HttpReply {
     let is_stream = reply.chunks.len() > 1;
@@ -101,13 +107,7 @@ impl Lab {
     pub fn serve(&self, mut reply: impl FnMut(&Request, &dyn Fn() -> HttpReply) -> HttpReply + 'static) {
         let stand_ins = self.stand_ins.clone();
         self.world.network.serve(move |request| {
-            let usual = || {
-                let method = if request.body.is_some() { "POST" } else { "GET" };
-                let headers = request.headers.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
-                let request =
-                    exchange::Request::new(method, &request.url, headers, request.body.clone().unwrap_or_default());
-                paced(stand_ins.borrow_mut().answer(&request))
-            };
+            let usual = || paced(stand_ins.borrow_mut().answer(&as_received(request)));
             reply(request, &usual)
         });
     }
@@ -139,7 +139,7 @@ impl Lab {
         self.tab_with(services)
     }
 
-    fn tab_with(&self, services: Services) -> Tab {
+    pub fn tab_with(&self, services: Services) -> Tab {
         let ports = self.world.ports();
         let spawned = Rc::new(RefCell::new(Vec::new()));
         let queue = Rc::downgrade(&spawned);

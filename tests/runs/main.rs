@@ -16,6 +16,7 @@ mod fuzzing;
 mod gates;
 mod journeys;
 mod keeping;
+mod providers;
 mod refreshing;
 mod resuming;
 mod runtime;

@@ -6,7 +6,7 @@ use std::{cell::RefCell, collections::BTreeSet, fs, path::PathBuf, rc::Rc};
 
 use footnote::{
     evidence::Document,
-    model::{Chat, Client, Endpoint, ModelFault, ModelInfo, Prices, Reply, Unwatched},
+    model::{Chat, Client, Endpoint, ModelFault, ModelInfo, Prices, Reply, Schema, Unwatched},
     net::ApiKey,
     sources::{Freshness, OPENALEX, PageCache, Papers, Query, Source, SourceError, TAVILY, Web, Wiki},
 };
@@ -114,7 +114,8 @@ fn answers(replay: &Replay) {
     ];
     for (file, text, input, output, cost) in cases {
         let (world, heard) = (replay.world(file, 200), Recorder::default());
-        let reply = world.run(client(&world).chat(&chat(), &heard));
+        let schema = file.contains("tool-call").then(|| Schema { name: "recorded", json: Default::default() });
+        let reply = world.run(client(&world).chat(&Chat { schema, ..chat() }, &heard));
         assert_eq!(reply, Ok(Reply { text: text.into(), cut_off: file.contains("truncated") }), "{file}");
         assert!(heard.texts.borrow().iter().all(|so_far| text.starts_with(so_far.trim_end())), "{file}");
         let usage = heard.attempts.borrow()[0].usage.unwrap();

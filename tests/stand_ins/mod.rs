@@ -3,6 +3,7 @@
 mod baseline;
 pub mod exchange;
 pub mod model;
+pub mod profiles;
 pub mod provider;
 mod search;
 mod sign_in;
@@ -17,8 +18,11 @@ pub struct StandIns {
 }
 
 impl StandIns {
-    /// The services' paths do not overlap, so any host name may stand for any of them.
+    /// A provider with a profile answers at its own address. Any other host name may stand for any service.
     pub fn answer(&mut self, request: &Request) -> Reply {
+        if let Some(reply) = profiles::answer(request) {
+            return reply;
+        }
         match (request.method.as_str(), request.route()) {
             ("GET", "/w/api.php") => self.wiki.answer(request),
             ("POST", "/v1/chat/completions") => provider::complete(request, &self.wiki),

@@ -81,8 +81,23 @@ pub fn complete(request: &Request, wiki: &Wiki) -> Reply {
         let annotations = Some(search::annotations(&call, wiki));
         deliver(&call, Answer { text: "I searched the web.".into(), tool: None, annotations })
     } else {
-        say(&call, super::model::compose(&call))
+        say(&call, words_for(&call))
     }
+}
+
+/// What the scripted model writes. Asked for the rest of a text, it gives what follows the part that it is shown.
+pub fn words_for(call: &Value) -> String {
+    let mut first = call.clone();
+    let messages = first["messages"].as_array_mut();
+    let begun = messages.and_then(|messages| {
+        let turn = messages.iter().position(|message| message["role"] == "assistant")?;
+        messages.split_off(turn)[0]["content"].as_str().map(str::to_owned)
+    });
+    if first["messages"][0]["content"].as_str().is_some_and(|system| system.starts_with("You point at sentences by")) {
+        return json!({ "sentences": [2] }).to_string();
+    }
+    let whole = super::model::compose(&first);
+    whole.strip_prefix(&begun.unwrap_or_default()).unwrap_or(&whole).to_owned()
 }
 
 /// Answers `call` with `text`, as the arguments of its first tool if it offers any.

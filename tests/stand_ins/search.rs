@@ -96,7 +96,7 @@ pub fn open_alex(request: &Request, wiki: &Wiki) -> Reply {
     }
     let filters = request.parameter("filter").unwrap_or_default();
     let filter = |name: &str| filters.split(',').find_map(|filter| filter.strip_prefix(name));
-    let query = request.parameter("search").or(filter("title_and_abstract.search:").map(str::to_owned));
+    let query = request.parameter("search");
     let since = filter("from_publication_date:").and_then(|date| date.split('-').next()?.parse().ok()).unwrap_or(0);
     let most = request.parameter("per_page").and_then(|most| most.parse().ok()).unwrap_or(25);
     let pages = wiki.search(&query.unwrap_or_default(), None, Matching::All);

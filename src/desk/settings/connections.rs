@@ -51,7 +51,7 @@ impl Connections {
         let mut sources: BTreeMap<SourceKind, Rc<dyn Source>> = BTreeMap::new();
         sources.insert(SourceKind::Samples, self.samples.clone());
         sources.insert(SourceKind::Documents, Rc::new(self.library.clone()));
-        sources.insert(SourceKind::Papers, Rc::new(self.papers.clone()));
+        sources.insert(SourceKind::Papers, Rc::new(self.papers.with_key(self.keys.get(&Service::OpenAlex))));
         let wiki = self.kept_wiki(&options.wiki).map(|wiki| Rc::new(wiki) as Rc<dyn Source>);
         let web = self.web(options, client.as_ref()).map(|web| Rc::new(web) as Rc<dyn Source>);
         for (kind, source) in [(SourceKind::Wiki, wiki), (SourceKind::Web, web)] {
@@ -78,9 +78,9 @@ impl Connections {
         client
     }
 
-    /// Other endpoints may need no key, so only OpenRouter is known to lack one.
+    /// An unknown endpoint may need no key, so it is never said to lack one.
     pub fn lacks_key(&self, endpoint: &Endpoint) -> bool {
-        endpoint.is_openrouter() && self.keys.get(&Service::Models(endpoint.clone())).is_none()
+        endpoint.provider().needs_key() && self.keys.get(&Service::Models(endpoint.clone())).is_none()
     }
 
     /// Whether OpenRouter would search the web for this run, and charge for it.
@@ -100,7 +100,7 @@ impl Connections {
     fn client_with_key(&self, options: &Options) -> Result<Client, String> {
         let endpoint = Endpoint::parse(&options.endpoint)?;
         if self.lacks_key(&endpoint) {
-            return Err("OpenRouter needs an API key, and this tab has none. Enter one, or sign in.".into());
+            return Err(endpoint.asks_for_key());
         }
         Ok(self.client(&endpoint, options.concurrency))
     }

@@ -15,6 +15,7 @@ const REMEMBER: &str = "remember-keys";
 pub enum Service {
     Models(Endpoint),
     Tavily,
+    OpenAlex,
 }
 
 impl Service {
@@ -22,6 +23,7 @@ impl Service {
         match self {
             Self::Models(endpoint) => [PREFIX, endpoint.as_str()].concat(),
             Self::Tavily => [PREFIX, "tavily"].concat(),
+            Self::OpenAlex => [PREFIX, "openalex"].concat(),
         }
     }
 }

@@ -5,6 +5,7 @@ mod connections;
 mod estimate;
 mod keys;
 mod store;
+mod trial;
 pub mod typed;
 
 use serde::{Deserialize, Serialize};
@@ -15,10 +16,11 @@ pub use self::{
     estimate::{Estimate, estimate},
     keys::{Keys, Service},
     store::SettingsStore,
+    trial::{Finding, Tone, try_out},
 };
 use crate::{
     evidence::SourceKind,
-    model::{DEFAULT_MODEL, Endpoint, ModelInfo},
+    model::{DEFAULT_MODEL, Endpoint, ModelInfo, Provider},
     research::{Models, Options},
 };
 
@@ -32,7 +34,7 @@ pub struct Settings {
     pub writer: String,
     pub checker: String,
     pub fallback: String,
-    /// Tokens of context, for models whose provider does not say.
+    /// Tokens of context: for Ollama to load, and for models whose provider does not say.
     pub context: Option<u32>,
     pub quotes_only: bool,
     /// For new runs. [`Settings::run_options`] fills in the endpoint and the models.
@@ -66,11 +68,34 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Whether the person has yet to pick a model: there is none, or the provider lacks the default.
+    /// Whether the person has yet to pick a model: there is none, or the provider lacks the one suggested.
     /// An id that they typed is taken on trust, because lists can be incomplete.
     pub fn needs_a_model(&self, listed: &[ModelInfo]) -> bool {
         let id = self.model.trim();
-        id.is_empty() || id == DEFAULT_MODEL && !listed.is_empty() && listed.iter().all(|model| model.id != id)
+        id.is_empty() || self.has_suggested_model() && !listed.is_empty() && listed.iter().all(|model| model.id != id)
+    }
+
+    fn has_suggested_model(&self) -> bool {
+        let id = self.model.trim();
+        id.is_empty() || Provider::offered().any(|provider| provider.first_model == id)
+    }
+
+    /// A model that the person chose stays; one that was only suggested makes way for this provider's.
+    pub fn choose_provider(&mut self, provider: &Provider) {
+        self.endpoint = provider.address.to_owned();
+        if self.has_suggested_model() {
+            self.model = provider.first_model.to_owned();
+        }
+    }
+
+    /// What is known of the model with this id. `None` for no id.
+    pub fn model_named(&self, id: &str, listed: &[ModelInfo]) -> Option<ModelInfo> {
+        let id = Some(id.trim()).filter(|id| !id.is_empty())?;
+        // Ollama takes a name without this tag.
+        let is_meant = |model: &&ModelInfo| model.id == id || model.id.strip_suffix(":latest") == Some(id);
+        let model = listed.iter().find(is_meant).cloned().unwrap_or_else(|| ModelInfo::unlisted(id));
+        let to_load = self.context.zip(model.most_loadable_context).map(|(wanted, most)| wanted.min(most));
+        Some(ModelInfo { context_tokens: to_load.or(model.context_tokens).or(self.context), ..model })
     }
 
     /// Takes the addresses of `other`, and the models that go with them.
@@ -85,11 +110,7 @@ impl Settings {
             return Ok(Options { endpoint: String::new(), models: None, ..self.options.clone() });
         }
         let endpoint = Endpoint::parse(&self.endpoint)?;
-        let find = |id: &str| {
-            let id = Some(id.trim()).filter(|id| !id.is_empty())?;
-            let model = listed.iter().find(|model| model.id == id).cloned().unwrap_or_else(|| ModelInfo::unlisted(id));
-            Some(ModelInfo { context_tokens: model.context_tokens.or(self.context), ..model })
-        };
+        let find = |id: &str| self.model_named(id, listed);
         let main = find(&self.model)
             .filter(|_| !self.needs_a_model(listed))
             .ok_or_else(|| format!("Pick one of the models that {} offers.", endpoint.name()))?;

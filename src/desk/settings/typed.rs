@@ -25,7 +25,8 @@ pub fn whole(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
 pub fn decimal(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
     let text = text.trim_matches(|c: char| c.is_whitespace() || c == '$');
     let ambiguous = text.split_once(',').is_some_and(|(units, rest)| rest.len() == 3 && units != "0");
-    let number = text.replace(',', ".").parse().ok().filter(|number| !ambiguous && range.contains(number));
+    let is_plain = text.chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
+    let number = text.replace(',', ".").parse().ok().filter(|number| is_plain && !ambiguous && range.contains(number));
     number.ok_or_else(|| format!("Enter a number from {} to {}, such as 0.5.", range.start(), range.end()))
 }
 

@@ -7,11 +7,12 @@ use crate::research::{
     CallTrace, Halt, Key, Node, Pause, Phase, SpendingUpdate, Task,
     calls::budget::Meter,
     calls::prompt::{Prompt, fingerprint},
+    node::Role,
 };
 use crate::{
     evidence::estimate_tokens,
     graph::ByContent,
-    model::{Chat, Client, ModelError, ModelFault, ModelInfo, Reply, Schema, read_json},
+    model::{Chat, Client, Effort, ModelError, ModelFault, ModelInfo, Reply, Schema, read_json},
 };
 
 /// Times that a prompt is shortened before the model's context counts as too small.
@@ -173,6 +174,7 @@ impl Call<'_> {
                 user,
                 max_tokens,
                 temperature: Some(self.temperature),
+                effort: if ask.agent.role() == Role::Reader { Effort::Least } else { Effort::Low },
                 schema: ask.schema.clone(),
             };
             let outcome = client.chat(&chat, self.meter).await;

@@ -3,6 +3,7 @@
 mod api;
 mod site;
 mod throttle;
+mod variant;
 
 use std::{cmp::Reverse, rc::Rc};
 
@@ -11,6 +12,7 @@ pub(super) use api::Wikis;
 use futures::future::join;
 use serde_json::Value;
 use site::{Place, Site, edition};
+pub use variant::in_script_of;
 
 use super::{
     Freshness, Hit, PageCache, Query, Source, SourceError, SourceFault, service::short_id, terms::ever_looser,
@@ -28,7 +30,7 @@ const MAX_TITLE_BYTES: usize = 255;
 /// Stands for the language in the locators of a wiki that is not Wikipedia.
 const OTHER_WIKI: &str = "wiki";
 
-/// A locator is a language and a title, as in `de:Gezeiten`.
+/// A locator is a language and a title, as in `de:Gezeiten`. For Chinese it names the script too: `zh-hant:潮汐`.
 #[derive(Clone)]
 pub struct Wiki {
     ports: Ports,
@@ -43,10 +45,9 @@ impl Wiki {
     }
 
     fn edition(&self, language: &str) -> String {
-        match &self.place {
-            Place::Wikipedia(fixed) => fixed.clone().unwrap_or_else(|| edition(language)),
-            Place::Other { .. } => OTHER_WIKI.into(),
-        }
+        let Place::Wikipedia(fixed) = &self.place else { return OTHER_WIKI.into() };
+        let edition = fixed.clone().unwrap_or_else(|| edition(language));
+        variant::named_by(language).filter(|_| edition == "zh").map_or(edition, String::from)
     }
 
     async fn site(&self, edition: &str) -> Result<Site, SourceError> {
@@ -63,7 +64,7 @@ impl Wiki {
     }
 
     async fn find(&self, query: &Query) -> Result<Vec<Hit>, SourceError> {
-        let edition = self.edition(&query.language);
+        let edition = in_script_of(&query.terms, &self.edition(&query.language)).to_owned();
         let mut titles = Vec::new();
         for (loosened, words) in ever_looser(&query.terms).iter().enumerate() {
             titles = self.titles(&edition, words, &[]).await?;
@@ -118,7 +119,20 @@ impl Wiki {
     }
 
     async fn fetch(&self, edition: &str, title: &str) -> Result<Rc<Document>, SourceError> {
-        let parameters = [
+        match self.fetch_page(edition, title).await {
+            // A link's title is converted with the text around it, but a page is read only by the title that it is stored under.
+            Err(error) if error.kind == SourceFault::Missing && variant::named_by(edition).is_some() => {
+                let parameters = [("action", "query"), ("titles", title), ("converttitles", "1")];
+                let reply = self.ask(&self.folder(edition).await?, &parameters).await?;
+                self.fetch_page(edition, reply.at("query.converted.0.to").as_str().ok_or(error)?).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn fetch_page(&self, edition: &str, title: &str) -> Result<Rc<Document>, SourceError> {
+        let variant = variant::named_by(edition).map(|variant| ("variant", variant));
+        let mut parameters = vec![
             ("action", "parse"),
             ("page", title),
             ("redirects", "1"),
@@ -126,6 +140,7 @@ impl Wiki {
             ("disableeditsection", "1"),
             ("disablelimitreport", "1"),
         ];
+        parameters.extend(variant);
         let folder = self.folder(edition).await?;
         let (reply, site) = join(self.ask(&folder, &parameters), self.site(edition)).await;
         let (reply, site) = (reply?, site?);
@@ -137,7 +152,7 @@ impl Wiki {
         let origin = Origin {
             locator: format!("{edition}:{found}"),
             title: found.into(),
-            url: Some(with_query(&format!("{folder}/index.php"), &[permalink])),
+            url: Some(with_query(&format!("{folder}/index.php"), &[&[permalink], variant.as_slice()].concat())),
             revision,
             publisher: site.name,
             language: site.language,

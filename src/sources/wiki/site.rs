@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::variant;
 use crate::{
     evidence::Link,
     net::{address::Address, fields::Fields, transport::quotable},
@@ -91,6 +92,7 @@ pub fn edition(tag: &str) -> String {
 
 impl Site {
     pub fn wikipedia(edition: &str) -> Self {
+        let edition = if variant::named_by(edition).is_some() { "zh" } else { edition };
         let licence =
             Link { text: "CC BY-SA 4.0".into(), url: "https://creativecommons.org/licenses/by-sa/4.0/".into() };
         Self {

@@ -20,7 +20,7 @@ pub fn FirstRun(text: RwSignal<String>, example: bool) -> impl IntoView {
     let shown = move || {
         let on_openrouter = setup().endpoint.get().is_ok_and(|endpoint| endpoint.is_openrouter());
         let uses_a_model = !setup().settings.with(|settings| settings.quotes_only);
-        uses_a_model && !app().settings_open.get() && (setup().lacks_key() || on_openrouter && typed_here.get())
+        uses_a_model && !app().settings_open.get() && on_openrouter && (setup().lacks_key() || typed_here.get())
     };
     let try_samples = move |_| {
         setup().change(|settings| {

@@ -1,21 +1,19 @@
-//! Where the model is, and whether it answers.
+//! Where the model is.
 
-use footnote::model::Endpoint;
-use leptos::{prelude::*, task::spawn_local};
+use footnote::model::{Endpoint, Provider};
+use leptos::prelude::*;
 
 use super::{
     controls::writes,
     key::{Credit, KeyField, KeyLeftBehind, Remember},
     models::ModelField,
+    trial::ConnectionTest,
 };
 use crate::ui::{
     sign_in::SignIn,
-    state::{app, client, provider, setting, setup},
-    widgets::{Field, ResultNotice},
+    state::{app, provider, setting, setup},
+    widgets::Field,
 };
-
-const PRESETS: [(&str, &str); 3] =
-    [("OpenRouter", Endpoint::OPENROUTER), ("Ollama", Endpoint::OLLAMA), ("LM Studio", Endpoint::LM_STUDIO)];
 
 fn is_chosen(address: &str) -> bool {
     setup().endpoint.get() == Endpoint::parse(address)
@@ -24,13 +22,19 @@ fn is_chosen(address: &str) -> bool {
 #[component]
 pub fn Connection() -> impl IntoView {
     let browsing = RwSignal::new(false);
-    let preset = move |(name, address): (&'static str, &'static str)| {
+    let preset = move |offered: &'static Provider| {
         let choose = move |_| {
-            setup().change(|settings| settings.endpoint = address.to_owned());
-            browsing.set(true);
-            provider().load_models(true);
+            setup().change(|settings| settings.choose_provider(offered));
+            // OpenRouter's list is open to all. The others that need a key would only refuse.
+            if !setup().lacks_key() || is_chosen(Endpoint::OPENROUTER) {
+                browsing.set(true);
+                provider().load_models(true);
+            } else {
+                browsing.set(false);
+            }
         };
-        view! { <button aria-pressed=move || is_chosen(address).to_string() on:click=choose>{name}</button> }
+        let is_pressed = move || is_chosen(offered.address).to_string();
+        view! { <button aria-pressed=is_pressed on:click=choose>{offered.name}</button> }
     };
     provider().prepare();
     view! {
@@ -40,7 +44,7 @@ pub fn Connection() -> impl IntoView {
                 <button class="small" on:click=|_| setup().change(|settings| settings.quotes_only = false)>"Turn it off"</button>
             </div>
         </Show>
-        <div class="row presets">{PRESETS.into_iter().map(preset).collect_view()}</div>
+        <div class="presets">{Provider::offered().map(preset).collect_view()}</div>
         <LocalAdvice />
         <Field
             label="Endpoint"
@@ -82,48 +86,5 @@ fn LocalAdvice() -> impl IntoView {
                 <code>"lms server start --cors"</code> ". It needs no key."
             </p>
         </Show>
-    }
-}
-
-#[component]
-fn ConnectionTest() -> impl IntoView {
-    let result = RwSignal::new(None);
-    let testing = RwSignal::new(false);
-    // A result speaks only of the endpoint, key and model that were tested.
-    let edition = Memo::new(|last: Option<&u32>| {
-        setup().keys_changed.track();
-        setup().settings.track();
-        last.map_or(0, |last| last.wrapping_add(1))
-    });
-    Effect::new(move || {
-        edition.track();
-        result.set(None);
-        testing.set(false);
-    });
-    let test = move |_| {
-        if testing.get_untracked() {
-            return;
-        }
-        let (model, tested) = (setup().settings.with_untracked(|it| it.model.clone()), edition.get_untracked());
-        result.set(None);
-        testing.set(true);
-        spawn_local(async move {
-            let found = async { client()?.test(&model).await.map_err(|error| error.message) }.await;
-            if edition.try_get_untracked() == Some(tested) {
-                provider().prepare();
-                result.set(Some(found));
-                testing.set(false);
-            }
-        });
-    };
-    view! {
-        <div class="row">
-            <button on:click=test>
-                <span class="spinner" hidden=move || !testing.get() />
-                "Test connection"
-            </button>
-            <span class="hint">{move || if testing.get() { "Waiting for an answer…" } else { "Makes one tiny call." }}</span>
-        </div>
-        <ResultNotice outcome=result />
     }
 }

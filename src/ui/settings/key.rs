@@ -2,7 +2,7 @@
 
 use footnote::{
     desk::settings::Service,
-    model::{Account, ModelFault},
+    model::{Account, ModelFault, ModelInfo},
     net::ApiKey,
 };
 use leptos::prelude::*;
@@ -30,20 +30,14 @@ pub fn KeyField(#[prop(optional)] hint: &'static str, #[prop(optional)] placehol
     view! { <Field label="API key" kind="password" hint placeholder value=shown(service) accept problem /> }
 }
 
+/// The key of a source.
 #[component]
-pub fn TavilyKey() -> impl IntoView {
-    view! {
-        <Field
-            label="Tavily key"
-            kind="password"
-            hint="Optional. Without it, the web is searched through OpenRouter, for a small fee a search."
-            value=shown(|| Some(Service::Tavily))
-            accept=Callback::new(|text: String| enter(&Service::Tavily, &text))
-        />
-    }
+pub fn SourceKey(label: &'static str, hint: &'static str, service: fn() -> Service) -> impl IntoView {
+    let accept = Callback::new(move |text: String| enter(&service(), &text));
+    view! { <Field label kind="password" hint value=shown(move || Some(service())) accept /> }
 }
 
-fn shown(service: fn() -> Option<Service>) -> Signal<String> {
+fn shown(service: impl Fn() -> Option<Service> + Send + Sync + 'static) -> Signal<String> {
     Signal::derive(move || service().and_then(|it| setup().key(&it)).map(|key| key.expose().into()).unwrap_or_default())
 }
 
@@ -103,7 +97,7 @@ pub fn Credit(#[prop(optional)] only_when_short: bool) -> impl IntoView {
     move || {
         let account = provider().account()?.ok()?;
         let short = account.free_tier || [account.remaining, account.balance].contains(&Some(0.0));
-        let model_is_free = setup().settings.with(|settings| settings.model.trim().ends_with(":free"));
+        let model_is_free = setup().settings.with(|settings| ModelInfo::unlisted(&settings.model).is_free());
         let warn = short && !model_is_free;
         let advice = if warn { " Add credit at OpenRouter, or pick a free model in Settings." } else { "" };
         (short || !only_when_short)

@@ -7,6 +7,7 @@ mod key;
 mod models;
 mod research;
 mod sources;
+mod trial;
 
 use footnote::desk::settings::Theme;
 use leptos::prelude::*;

@@ -73,18 +73,21 @@ pub fn Work() -> impl IntoView {
         <div class="field-grid">
             <Field
                 label="Spending cap"
+                all_or_nothing=true
                 hint="US dollars a run, where prices are known."
                 value=setting(|settings| settings.options.caps.cost.to_string())
                 accept=writes(|it, text| typed::decimal(&text, typed::COST_CAPS).map(|cap| it.options.caps.cost = cap))
             />
             <Field
                 label="Token cap"
+                all_or_nothing=true
                 hint="At either cap, a run pauses and asks."
                 value=setting(|settings| grouped(settings.options.caps.tokens))
                 accept=writes(|it, text| typed::whole(&text, typed::TOKEN_CAPS).map(|cap| it.options.caps.tokens = cap))
             />
             <Field
                 label="Branches"
+                all_or_nothing=true
                 placeholder="3, or 5 when Deep"
                 hint="The most sub-questions in a plan."
                 value=setting(|it| it.options.sub_questions.map(|count| count.to_string()).unwrap_or_default())
@@ -92,14 +95,16 @@ pub fn Work() -> impl IntoView {
             />
             <Field
                 label="Context size"
-                placeholder="4,096 for a local model"
-                hint="In tokens, where the server does not say. Set the same in OLLAMA_CONTEXT_LENGTH or LM Studio."
+                all_or_nothing=true
+                placeholder="Automatic"
+                hint="Tokens that Ollama loads a model with, or that an unlisted one has."
                 value=setting(|it| it.context.map(|tokens| grouped(tokens.into())).unwrap_or_default())
                 accept=context
             />
             <Language />
             <Field
                 label="Concurrency"
+                all_or_nothing=true
                 hint="Calls in flight at once."
                 value=setting(|settings| settings.options.concurrency.to_string())
                 accept=writes(|it, text| {
@@ -108,7 +113,8 @@ pub fn Work() -> impl IntoView {
             />
             <Field
                 label="Temperature"
-                hint="For writing. Planning and judging use 0."
+                all_or_nothing=true
+                hint="For writing. A model that thinks is given none below 1."
                 value=setting(|settings| settings.options.temperature.to_string())
                 accept=writes(|it, text| {
                     typed::decimal(&text, typed::TEMPERATURES).map(|degree| it.options.temperature = degree as f32)

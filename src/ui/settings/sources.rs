@@ -1,9 +1,9 @@
 //! Where researchers read.
 
-use footnote::desk::settings::typed;
+use footnote::desk::settings::{Service, typed};
 use leptos::prelude::*;
 
-use super::{controls::writes, key::TavilyKey};
+use super::{controls::writes, key::SourceKey};
 use crate::ui::{
     state::{setting, setup},
     widgets::Field,
@@ -23,7 +23,16 @@ pub fn Sources() -> impl IntoView {
             })
             problem=setting(|settings| setup().connections.wiki(&settings.options.wiki).err())
         />
-        <TavilyKey />
+        <SourceKey
+            label="Tavily key"
+            hint="Optional. Without it, the web is searched through OpenRouter, for a small fee a search."
+            service=|| Service::Tavily
+        />
+        <SourceKey
+            label="OpenAlex key"
+            hint="Optional, and free at openalex.org. Without it, a search for papers is often turned away."
+            service=|| Service::OpenAlex
+        />
         <div class="field-grid">
             <Field
                 label="Only these sites"

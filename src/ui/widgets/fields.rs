@@ -20,23 +20,35 @@ pub fn Field(
     /// The id of a list of suggestions.
     #[prop(optional)]
     suggestions: Option<&'static str>,
+    /// Text that is refused brings back the value from before the edit, so that "50c" does not leave 50 behind.
+    #[prop(optional)]
+    all_or_nothing: bool,
 ) -> impl IntoView {
     let (id, note) = (unique_id(), unique_id());
     let text = RwSignal::new(value.get_untracked());
     let accepted = StoredValue::new(value.get_untracked());
     let refusal = RwSignal::new(None);
+    let before_edit = StoredValue::new(value.get_untracked());
+    let begin_edit = move || before_edit.set_value(value.get_untracked());
     Effect::new(move || {
         let value = value.get();
         if accepted.with_value(|accepted| *accepted != value) {
             accepted.set_value(value.clone());
             text.set(value);
+            begin_edit();
             refusal.set(None);
         }
     });
     let typed = move |event| {
         let typed = event_target_value(&event);
         text.set(typed.clone());
-        refusal.set(accept.run(typed).err());
+        let mut why = accept.run(typed).err();
+        if let Some(why) = why.as_mut().filter(|_| all_or_nothing) {
+            let kept = before_edit.get_value();
+            *why += &if kept.is_empty() { " It stays empty.".to_owned() } else { format!(" It stays at {kept}.") };
+            accept.run(kept).ok();
+        }
+        refusal.set(why);
         accepted.set_value(value.get_untracked());
     };
     let error = Memo::new(move |_| refusal.get().or_else(|| problem.get()));
@@ -56,6 +68,7 @@ pub fn Field(
                 aria-invalid=move || wrong().then_some("true")
                 prop:value=text
                 on:input=typed
+                on:change=move |_| begin_edit()
             />
             <p id=note class="hint" class:error=wrong aria-live="polite">
                 {move || error.get().unwrap_or_else(|| hint.to_owned())}

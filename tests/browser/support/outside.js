@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { TLSSocket } from "node:tls";
 
-const SERVICES = /^(openrouter\.ai|[\w-]+\.wikipedia\.org|api\.tavily\.com|api\.openalex\.org|localhost:(11434|1234))$/;
+const SERVICES = /^(openrouter\.ai|[\w-]+\.wikipedia\.org|api\.(tavily|anthropic)\.com|api\.openalex\.org|localhost:(11434|1234))$/;
 
 let certificate;
 

@@ -145,11 +145,14 @@ impl Delivery<'_> {
     }
 }
 
-/// Like Ollama, every host but OpenRouter and Wikipedia allows only the usual two headers.
+/// Like Ollama, every host but OpenRouter, Anthropic and Wikipedia allows only the usual two headers.
 fn preflight(request: &Request) -> Reply {
     let extra = match request.path.as_str() {
         "/w/api.php" => ", Api-User-Agent",
         _ if request.is_for_open_router() => ", HTTP-Referer, X-OpenRouter-Title, X-Title",
+        _ if request.host == "api.anthropic.com" => {
+            ", x-api-key, anthropic-version, anthropic-dangerous-direct-browser-access"
+        }
         _ => "",
     };
     Reply::new(200, "text/plain", Vec::new())

@@ -268,6 +268,7 @@ pub async fn judge_alone(
         max_tokens: reply_tokens(1),
         temperature: Some(0.0),
         schema: Some(Schema::of::<Reply>("verdicts")),
+        ..Chat::default()
     };
     let reply = read_json::<Reply>(&client.chat(&chat, &Unwatched).await?.text).ok();
     Ok(reply.and_then(|reply| reply.verdict(1)).unwrap_or_default().verdict)

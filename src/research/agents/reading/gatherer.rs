@@ -140,7 +140,7 @@ async fn search(
     let (language, terms) = prefixed.unwrap_or((&thread.question.language, terms));
     let query = Query {
         terms: terms.trim().to_owned(),
-        language: language.to_owned(),
+        language: crate::sources::in_script_of(&task.state().request.question, language).to_owned(),
         since_year: thread.question.since_year,
         sites: task.state().request.options.sites.clone(),
     };
