@@ -57,12 +57,33 @@ test.describe("at the cap", () => {
     await expect(desk.getByText(/of 90,000 tokens/)).toBeVisible();
   });
 
+  test("only the cap that was hit is named and raised, to what Settings holds if that was mended", async ({ desk }) => {
+    await expect(desk.getByText("What stands in the way is its token cap of 14,000.")).toBeVisible();
+    await expect(field(desk, "New cap in US dollars")).toHaveValue("0.5");
+    await expect(field(desk, "New cap in tokens")).toHaveValue(/^\d{2,3},000$/);
+    await configure(desk, { "Token cap": "300000", "Spending cap": "9" });
+    await expect(field(desk, "New cap in tokens")).toHaveValue("300,000");
+    await button(desk, "Raise the cap and resume").click();
+    await finishedReport(desk);
+    await expect(desk.getByText(/of 300,000 tokens.* of \$0\.50/)).toBeVisible();
+  });
+
   test("writing from what there is stays within it", async ({ desk }) => {
     await button(desk, "Write from what there is").click();
     await finishedReport(desk);
     const [, used] = (await desk.getByText(/of 14,000 tokens/).innerText()).match(/^([\d,]+) of/);
     expect(Number(used.replace(",", ""))).toBeLessThanOrEqual(14000);
   });
+});
+
+test("a wiki that was mended in Settings is the one that Research again uses, even after a reload", async ({ desk, standIns }) => {
+  await configure(desk, { "Wiki address": standIns.wiki.replace("/w/", "/nowhere/") });
+  await ask(desk, ONE_FACT);
+  await expect(reviewForm(desk)).toContainText("Check the address");
+  await configure(desk, { "Wiki address": standIns.wiki });
+  await desk.reload();
+  await button(desk, "Research again").click();
+  await expect(reviewForm(desk)).toContainText("384,400");
 });
 
 test("with localStorage full the run finishes, says so, and can be exported", async ({ desk }) => {

@@ -3,7 +3,7 @@
 use footnote::{
     desk::Status,
     evidence::SourceKind,
-    research::{Answer, Caps, Depth, Gates, Options, Pause},
+    research::{Again, Answer, Caps, Depth, Gates, NoteChanges, Options, Pause},
 };
 
 use crate::{lab::*, support::Ending};
@@ -21,6 +21,41 @@ fn at_the_cap_the_person_can_raise_it() {
     tab.run(run.configure(capped(Caps::default()))).unwrap();
     assert_eq!(tab.resume(&run), Status::Finished);
     assert_all_supported(&report(&run));
+}
+
+#[test]
+fn only_the_cap_that_was_hit_is_raised_and_by_enough_to_go_on() {
+    let usual = Caps::default();
+    for low in [Caps { tokens: 5_000, ..usual }, Caps { cost: 0.0, ..usual }] {
+        let tab = Lab::new(1).tab();
+        let run = tab.start(brief(TIDES, capped(low)));
+        let (mut caps, mut raises) = (low, 0);
+        while run.status() == Status::Paused(Pause::Cap) {
+            let requests = run.state().spending.ledger.requests;
+            caps = run.state().spending.sufficient(caps);
+            tab.run(run.configure(capped(caps))).unwrap();
+            tab.resume(&run);
+            assert!(run.state().spending.ledger.requests > requests, "{caps:?}");
+            raises += 1;
+        }
+        assert!(run.status() == Status::Finished && (1..=4).contains(&raises), "{raises}");
+        assert!((caps.tokens == low.tokens) != (caps.cost == low.cost), "{caps:?}");
+        assert!(caps.tokens <= usual.tokens && caps.cost <= usual.cost, "{caps:?}");
+    }
+}
+
+#[test]
+fn asking_for_more_research_after_wrapping_up_offers_to_raise_the_cap_again() {
+    let tab = Lab::new(1).tab();
+    let run = tab.start(brief(TIDES, Options { caps: Caps { tokens: 12_000, ..Caps::default() }, ..options() }));
+    assert_eq!(run.status(), Status::Paused(Pause::Cap));
+    tab.run(run.wrap_up()).unwrap();
+    assert_eq!(tab.run(tab.rested(&run)), Status::Waiting);
+    let again = Again { feedback: "Look harder.".into(), ..Again::default() };
+    assert_eq!(tab.answer(&run, Answer::Notes(NoteChanges::default(), Some(again))), Status::Paused(Pause::Cap));
+    tab.run(run.configure(options())).unwrap();
+    tab.resume(&run);
+    assert_all_supported(&tab.finish(&run));
 }
 
 #[test]

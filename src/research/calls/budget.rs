@@ -10,16 +10,26 @@ use crate::{
     ports::Pending,
 };
 
-/// Enough to write and check a report, but never more than half of the cap.
-fn held_back(state: &State) -> Amount {
+/// Enough to write and check a report.
+fn for_final_work(state: &State) -> Amount {
     const PROMPTS: u64 = 24_000;
     let output = state.request.options.depth.words() as u64 * 6;
     let models =
         state.request.options.models.iter().flat_map(|models| [models.of(Node::Writer), models.of(Node::Checker)]);
     let cost = models.filter_map(|model| Some(model.prices?.of(PROMPTS, output))).reduce(f64::max);
-    let needed = Amount::from(Usage { input: PROMPTS, output, cost });
-    let caps = state.request.options.caps;
-    Amount(needed.0.min(caps.tokens / 2), needed.1.min((caps.cost * NANO / 2.0) as u64))
+    Amount::from(Usage { input: PROMPTS, output, cost })
+}
+
+/// What each cap must be for `request` to be sent with `spare` left over. Zero for a cap that allows it as it is.
+fn caps_wanted(state: &State, request: Amount, spare: Amount) -> Amount {
+    let (caps, after) = (state.request.options.caps, state.spending.ledger.spent().plus(request));
+    // Never more than half of a cap is held back.
+    let held_back = Amount(spare.0.min(caps.tokens / 2), spare.1.min((caps.cost * NANO / 2.0) as u64));
+    let (least, wanted) = (after.plus(held_back), after.plus(spare));
+    Amount(
+        if least.tokens() > caps.tokens { wanted.0 } else { 0 },
+        if least.dollars() > caps.cost { wanted.1 } else { 0 },
+    )
 }
 
 /// Watches one call. Dropping it settles its last request, so a reply is logged before its bill.
@@ -53,12 +63,14 @@ impl<'a> Meter<'a> {
         loop {
             let state = self.task.latest();
             let is_final_work = self.agent.is_final_work() || state.drafts.has_draft();
-            let spare = if is_final_work { Amount::default() } else { held_back(&state) };
-            if state.spending.ledger.spent().plus(worst_case).plus(spare).fits(state.request.options.caps) {
+            let spare = if is_final_work { Amount::default() } else { for_final_work(&state) };
+            let wanted = caps_wanted(&state, worst_case, spare);
+            if wanted == Amount::default() {
                 break;
             }
             // Requests in flight rarely use all that they reserved.
             if team.in_flight.get() == 0 {
+                self.task.append(SpendingUpdate::Refused(wanted));
                 return false;
             }
             team.settled.listen().await;

@@ -11,6 +11,8 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spending {
     pub ledger: Ledger,
+    /// The highest that each cap had to be for a request that it refused. Zero for one that refused none.
+    pub wanted: Amount,
     /// At the cap, the person chose to write from what there is.
     pub wrapping_up: bool,
     /// Why a request is waiting to be tried again.
@@ -23,6 +25,8 @@ pub enum SpendingUpdate {
     Reserved(Amount),
     /// What was reserved, and what was used.
     Settled(Amount, Amount),
+    /// What each cap that refused a request would have had to be.
+    Refused(Amount),
     Traced(Box<CallTrace>),
     /// A prompt was too long for its model, and is not to be sent again.
     Overflowed,
@@ -36,9 +40,23 @@ impl Spending {
         match update {
             SpendingUpdate::Reserved(amount) => self.ledger.reserve(*amount),
             SpendingUpdate::Settled(reserved, used) => self.ledger.settle(*reserved, *used),
+            SpendingUpdate::Refused(wanted) => {
+                self.wanted = Amount(self.wanted.0.max(wanted.0), self.wanted.1.max(wanted.1));
+            }
             SpendingUpdate::Traced(_) | SpendingUpdate::Overflowed => {}
             SpendingUpdate::Retrying(cause) => self.setback = Some(cause.clone()),
             SpendingUpdate::WrapUp => self.wrapping_up = true,
+        }
+    }
+
+    /// `caps` with only those raised that stand in the way: to what is wanted and a quarter more, in round figures.
+    pub fn sufficient(&self, caps: Caps) -> Caps {
+        let tokens =
+            self.wanted.tokens().saturating_add(self.wanted.tokens() / 4).div_ceil(1_000).saturating_mul(1_000);
+        let cost = (self.wanted.dollars() * 125.0).ceil() / 100.0;
+        Caps {
+            tokens: if self.wanted.tokens() > caps.tokens { tokens } else { caps.tokens },
+            cost: if self.wanted.dollars() > caps.cost { cost } else { caps.cost },
         }
     }
 }
@@ -72,10 +90,6 @@ impl Amount {
 
     pub(in crate::research) fn plus(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0), self.1.saturating_add(other.1))
-    }
-
-    pub(in crate::research) fn fits(self, caps: Caps) -> bool {
-        self.tokens() <= caps.tokens && self.dollars() <= caps.cost
     }
 }
 

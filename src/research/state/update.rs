@@ -86,6 +86,7 @@ impl State {
                 self.spending.wrapping_up &= options.caps == self.request.options.caps;
             }
             RequestUpdate::Reworded(_) => {
+                self.spending.wrapping_up = false;
                 Rc::make_mut(&mut self.planning).begin_question();
                 Rc::make_mut(&mut self.drafts).begin_question();
                 self.calculations = Rc::default();
@@ -95,6 +96,11 @@ impl State {
     }
 
     fn follow_planning(&mut self, update: &PlanningUpdate) {
+        // Asking for more research takes back the choice to write from what there is.
+        self.spending.wrapping_up &= !matches!(
+            update,
+            PlanningUpdate::SentBack(..) | PlanningUpdate::PlanReturned(_) | PlanningUpdate::Extended
+        );
         match update {
             PlanningUpdate::Decided(Decision { next, consulted: Some(read), .. }) => {
                 Rc::make_mut(&mut self.request).guidance_read = *read;

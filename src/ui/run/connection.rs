@@ -15,17 +15,26 @@ use crate::ui::{
     widgets::{Check, Hint},
 };
 
+/// What has let the run down, and so may have been mended in Settings.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Failed {
+    Nothing,
+    Model,
+    Source,
+}
+
 #[derive(Clone, Copy)]
 pub struct ConnectionChoice {
     live: Live,
+    failed: Failed,
     /// What Settings holds, in words; empty if that is what the run already uses.
     offer: Memo<String>,
     is_taken: RwSignal<bool>,
 }
 
 impl ConnectionChoice {
-    /// The offer is taken once the person changes Settings, and from the start if the run's model has failed.
-    pub fn new(live: Live, has_model_failed: bool) -> Self {
+    /// The offer is taken once the person changes Settings, and from the start if it replaces only what failed.
+    pub fn new(live: Live, failed: Failed) -> Self {
         let offer = Memo::new(move |_| {
             let own = &live.state().request.options;
             from_settings(own).map(|other| describe(&other)).filter(|other| *other != describe(own)).unwrap_or_default()
@@ -36,7 +45,12 @@ impl ConnectionChoice {
             from_settings(own).is_some_and(|other| {
                 // Passages from the person's documents go to another provider only by their own tick.
                 let is_safe = other.endpoint == own.endpoint || !state.evidence.holds_private_text();
-                is_safe && (is_fresh || (has_model_failed && other.models.is_some() && other.wiki == own.wiki))
+                let mends = match failed {
+                    Failed::Nothing => false,
+                    Failed::Model => other.models.is_some() && other.wiki == own.wiki,
+                    Failed::Source => describe(&Options { wiki: own.wiki.clone(), ..other }) == describe(own),
+                };
+                is_safe && (is_fresh || mends)
             })
         };
         let is_taken = RwSignal::new(is_expected(false));
@@ -46,14 +60,18 @@ impl ConnectionChoice {
                 is_taken.set(untrack(|| is_expected(app().settings_open.get())));
             }
         });
-        Self { live, offer, is_taken }
+        Self { live, failed, offer, is_taken }
     }
 
     pub fn options(self) -> Options {
         let own = &self.live.state().request.options;
-        from_settings(own)
-            .filter(|_| self.is_taken.get() && !self.offer.read().is_empty())
-            .unwrap_or_else(|| own.clone())
+        let is_wanted = if self.offer.read().is_empty() {
+            // The same models may have another context now. Until their list has loaded, the run knows more of them.
+            self.failed == Failed::Model && !provider().listing().catalog.models.is_empty()
+        } else {
+            self.is_taken.get()
+        };
+        from_settings(own).filter(|_| is_wanted).unwrap_or_else(|| own.clone())
     }
 }
 
@@ -74,7 +92,7 @@ pub fn configure_then(
 /// Shown only when there is a choice, or when `always`.
 #[component]
 pub fn ConnectionOffer(connection: ConnectionChoice, #[prop(optional)] always: bool) -> impl IntoView {
-    let ConnectionChoice { live, offer, is_taken } = connection;
+    let ConnectionChoice { live, offer, is_taken, .. } = connection;
     let own = Signal::derive(move || format!("This run uses {}.", describe(&live.state().request.options)));
     let set = Callback::new(move |to| is_taken.set(to));
     let choice = move || {

@@ -1,6 +1,7 @@
 //! The screen of one run. What needs the person comes first, then the report, then detail on demand.
 
 mod behind;
+mod caps;
 mod connection;
 mod findings;
 mod gates;

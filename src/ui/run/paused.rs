@@ -1,21 +1,22 @@
 //! A run that is not going on in this tab: why, and the way on.
 
 use footnote::{
-    desk::{Status, settings::typed},
+    desk::Status,
     model::ModelFault,
-    research::{Caps, Options, Pause},
+    research::{Options, Pause},
 };
 use leptos::prelude::*;
 
 use super::{
-    connection::{ConnectionChoice, ConnectionOffer, configure_then},
+    caps::{CapFields, NewCaps},
+    connection::{ConnectionChoice, ConnectionOffer, Failed, configure_then},
     live::Live,
     operation::{Failure, Operation},
-    status::{focus_status, is_priced},
+    status::focus_status,
 };
 use crate::ui::{
     state::app,
-    widgets::{AttentionHeading, Field, Hint},
+    widgets::{AttentionHeading, Hint},
 };
 
 #[derive(Clone, Copy)]
@@ -70,7 +71,12 @@ fn Panel(live: Live, reason: String) -> impl IntoView {
     let fault = if let Status::Paused(Pause::Model(error)) = &status { Some(&error.kind) } else { None };
     let needs_settings = matches!(fault, Some(ModelFault::BadKey | ModelFault::UnknownModel));
     let offers_settings = fault.is_some() || matches!(status, Status::Held(_));
-    let (connection, operation) = (ConnectionChoice::new(live, fault.is_some()), Operation::default());
+    let failed = match status {
+        Status::Paused(Pause::Model(_)) => Failed::Model,
+        Status::Paused(Pause::Source(_)) => Failed::Source,
+        _ => Failed::Nothing,
+    };
+    let (connection, operation) = (ConnectionChoice::new(live, failed), Operation::default());
     let go = move |way| go_on(live, operation, way, connection.options());
     let title = match status {
         Status::Paused(Pause::Cap) => "The cap leaves no room to go on",
@@ -103,58 +109,6 @@ fn Panel(live: Live, reason: String) -> impl IntoView {
             <ConnectionOffer connection always=true />
             <Failure of=operation />
             <div class="row">{ways_on} {settings}</div>
-        </div>
-    }
-}
-
-/// The caps as they are typed. They start at twice the present ones.
-#[derive(Clone, Copy)]
-struct NewCaps {
-    present: Caps,
-    tokens: RwSignal<String>,
-    /// `None` where the model's prices are unknown.
-    cost: Option<RwSignal<String>>,
-}
-
-impl NewCaps {
-    fn new(live: Live) -> Self {
-        let state = live.state();
-        let present = state.request.options.caps;
-        let tokens = present.tokens.saturating_mul(2).min(*typed::TOKEN_CAPS.end());
-        let cost = (present.cost * 2.0).min(*typed::COST_CAPS.end());
-        Self {
-            present,
-            tokens: RwSignal::new(tokens.to_string()),
-            cost: is_priced(&state).then(|| RwSignal::new(cost.to_string())),
-        }
-    }
-
-    fn read(self) -> Result<Caps, String> {
-        let tokens = typed::whole(&self.tokens.read(), typed::TOKEN_CAPS)?;
-        let cost = match self.cost {
-            Some(cost) => typed::decimal(&cost.read(), typed::COST_CAPS)?,
-            None => self.present.cost,
-        };
-        if tokens <= self.present.tokens && cost <= self.present.cost {
-            return Err("That is no higher than the present cap. Enter a higher one.".to_owned());
-        }
-        Ok(Caps { tokens, cost })
-    }
-}
-
-#[component]
-fn CapFields(new_caps: NewCaps) -> impl IntoView {
-    let field = |label, text: RwSignal<String>| {
-        let accept = Callback::new(move |typed| {
-            text.set(typed);
-            Ok(())
-        });
-        view! { <Field label value=text.into() accept /> }
-    };
-    view! {
-        <div class="field-grid">
-            {field("New cap in tokens", new_caps.tokens)}
-            {new_caps.cost.map(|cost| field("New cap in US dollars", cost))}
         </div>
     }
 }

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use crate::ui::{
     run::{
-        connection::{ConnectionChoice, ConnectionOffer, configure_then},
+        connection::{ConnectionChoice, ConnectionOffer, Failed, configure_then},
         live::Live,
         operation::{Failure, Operation},
         status::{focus_status, gate_name},
@@ -31,10 +31,11 @@ pub struct Review {
 
 impl Review {
     pub fn new(live: Live, path: Path, gate: Gate) -> Self {
+        let found_nothing = live.state().evidence.notes.is_empty();
         Self {
             live,
             operation: Operation::default(),
-            connection: ConnectionChoice::new(live, false),
+            connection: ConnectionChoice::new(live, if found_nothing { Failed::Source } else { Failed::Nothing }),
             edit: live.draft(&format!("{path}/edit")),
             feedback: live.draft(&format!("{path}/feedback")),
             path: StoredValue::new(path),
