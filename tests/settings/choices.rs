@@ -1,7 +1,7 @@
 use footnote::{
     desk::settings::{Catalog, Settings, estimate},
     evidence::SourceKind,
-    model::{Client, DEFAULT_MODEL, Endpoint, ModelInfo, Prices},
+    model::{Client, DEFAULT_MODEL, Endpoint, ModelInfo, Prices, Provider},
     research::Depth,
 };
 use serde_json::json;
@@ -92,4 +92,39 @@ fn the_context_size_fills_in_only_what_the_provider_leaves_out() {
     let settings = Settings { context: Some(32_000), writer: "mine".into(), ..Settings::default() };
     let models = settings.run_options(&listed).unwrap().models.unwrap();
     assert_eq!((models.main.context_tokens, models.writer.unwrap().context_tokens), (Some(8_000), Some(32_000)));
+}
+
+#[test]
+fn a_provider_brings_its_own_model_unless_the_person_chose_one() {
+    let named = |name| Provider::offered().find(|provider| provider.name == name).unwrap();
+    let (mut settings, listed) = (Settings::default(), [ModelInfo::unlisted("other")]);
+    for name in ["OpenAI", "Ollama", "Groq"] {
+        settings.choose_provider(named(name));
+        assert_eq!(
+            (settings.endpoint.as_str(), settings.model.as_str()),
+            (named(name).address, named(name).first_model)
+        );
+        assert!(settings.needs_a_model(&listed));
+    }
+    settings.model = "mine".into();
+    settings.choose_provider(named("Mistral"));
+    assert_eq!(settings.model, "mine");
+
+    // A gateway's deployment may have the name of a model that is suggested elsewhere.
+    let gateway =
+        Settings { endpoint: "gateway.example".into(), model: named("OpenAI").first_model.into(), ..settings };
+    assert!(!gateway.needs_a_model(&listed));
+}
+
+#[test]
+fn context_size_is_what_ollama_loads_up_to_all_that_the_model_has() {
+    let listed = [ModelInfo {
+        context_tokens: Some(16_384),
+        most_loadable_context: Some(40_960),
+        ..ModelInfo::unlisted("small:latest")
+    }];
+    for (context, expected) in [(None, 16_384), (Some(8_000), 8_000), (Some(100_000), 40_960)] {
+        let model = Settings { context, ..Settings::default() }.model_named("small", &listed).unwrap();
+        assert_eq!((model.id.as_str(), model.context_tokens), ("small:latest", Some(expected)));
+    }
 }

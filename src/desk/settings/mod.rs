@@ -72,18 +72,15 @@ impl Settings {
     /// An id that they typed is taken on trust, because lists can be incomplete.
     pub fn needs_a_model(&self, listed: &[ModelInfo]) -> bool {
         let id = self.model.trim();
-        id.is_empty() || self.has_suggested_model() && !listed.is_empty() && listed.iter().all(|model| model.id != id)
-    }
-
-    fn has_suggested_model(&self) -> bool {
-        let id = self.model.trim();
-        id.is_empty() || Provider::offered().any(|provider| provider.first_model == id)
+        let is_suggested =
+            id == DEFAULT_MODEL || Endpoint::parse(&self.endpoint).is_ok_and(|at| at.provider().first_model == id);
+        id.is_empty() || is_suggested && !listed.is_empty() && listed.iter().all(|model| model.id != id)
     }
 
     /// A model that the person chose stays; one that was only suggested makes way for this provider's.
     pub fn choose_provider(&mut self, provider: &Provider) {
         self.endpoint = provider.address.to_owned();
-        if self.has_suggested_model() {
+        if Provider::offered().any(|offered| offered.first_model == self.model.trim()) {
             self.model = provider.first_model.to_owned();
         }
     }

@@ -48,7 +48,7 @@ pub fn FirstRun(text: RwSignal<String>, example: bool) -> impl IntoView {
                     "No key? "
                     <button class="link" on:click=try_samples>"Try the sample library with quotes only"</button>
                     ", or "
-                    <button class="link" on:click=|_| app().settings_open.set(true)>"use Ollama, LM Studio or a gateway"</button>
+                    <button class="link" on:click=|_| app().settings_open.set(true)>"use another provider or a local model"</button>
                     "."
                 </p>
             </section>
