@@ -3,6 +3,7 @@
 use super::{
     ModelFault,
     failure::Failure,
+    provider::Dial,
     request::{Draft, Format},
     stream::Completion,
     thinking::{MOST_ROOM, OFF, USUAL_ROOM},
@@ -82,8 +83,8 @@ impl Quirks {
             return;
         }
         self.thinking_room = self.thinking_room.max(USUAL_ROOM);
-        // Some of Ollama's models cannot stop thinking, and then think their most unless given a level.
-        if draft.load_with().is_some() && draft.effort() == Some(OFF) {
+        // A model that cannot stop thinking may ignore being told to, and then thinks less only if given a level.
+        if draft.effort() == Some(OFF) && draft.provider.dial != Dial::Switch {
             self.refused_efforts.push(OFF.into());
         }
     }

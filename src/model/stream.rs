@@ -88,6 +88,7 @@ impl Completion {
         let is_misplaced = draft.chat.schema.is_some() && self.finished && !self.cut_off && self.received == 0;
         if is_misplaced && self.reasoning.trim_start().starts_with('{') && read_json::<Value>(&self.reasoning).is_ok() {
             self.answer.push(&self.reasoning);
+            self.reasoned = false;
         }
         self.answer.finish();
         match &self.refusal {

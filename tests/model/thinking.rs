@@ -55,6 +55,17 @@ fn thinking_that_shows_only_in_the_total_is_counted_and_given_room() {
 }
 
 #[test]
+fn a_model_that_ignores_being_switched_off_is_turned_low() {
+    let usage = json!({"prompt_tokens": 20, "completion_tokens": 1, "total_tokens": 700});
+    let reply = HttpReply::json(200, &json!({"choices": [{"message": {"content": "Yes"}}], "usage": usage}));
+    let bench = Bench::at("generativelanguage.googleapis.com", [reply]);
+    for _ in 0..2 {
+        bench.ask(&Chat { effort: Effort::Least, ..chat() }).unwrap();
+    }
+    assert_eq!([0, 1].map(|request| bench.body(request)["reasoning_effort"].clone()), ["none", "low"]);
+}
+
+#[test]
 fn json_in_the_reasoning_field_is_the_answer_only_to_a_schema() {
     let misplaced = || stream(0, ["{\"a\":", " 1}"].map(|part| json!({"reasoning_content": part})), "stop");
     let structured = Chat { schema: Some(Schema { name: "any", json: json!({}) }), ..chat() };
