@@ -29,6 +29,7 @@ mod native {
 
     use clap::Parser;
     use footnote::sources::documents::{
+        Topic,
         read::{native::read_file, no_pause},
         typed_rows,
     };
@@ -39,7 +40,7 @@ mod native {
     #[derive(Parser)]
     #[command(name = "x read")]
     struct Arguments {
-        /// A PDF, DOCX, Markdown, text, HTML, CSV, TSV or XLSX file.
+        /// Any file that the library takes.
         file: PathBuf,
     }
 
@@ -53,7 +54,7 @@ mod native {
     fn print(file: &std::path::Path) -> Result<(), Box<dyn Error>> {
         let reading = read_file(file)?;
         let (document, mut out) = (&reading.document, BufWriter::new(stdout().lock()));
-        let mut sentences = document.sentences.iter().peekable();
+        let mut sentences = document.unfolded().peekable();
         for (number, section) in document.sections.iter().enumerate() {
             if !section.heading.is_empty() {
                 writeln!(out, "# {}", section.heading)?;
@@ -64,8 +65,14 @@ mod native {
         }
         for (number, table) in (1..).zip(&document.tables) {
             writeln!(out, "\n# Table {number}, for calculations")?;
-            let typed = typed_rows(table, &document.origin, &no_pause).now_or_never();
-            typed.iter().flat_map(|typed| typed.iter()).try_for_each(|row| writeln!(out, "{row}"))?;
+            let Some(typed) = typed_rows(table, &document.origin, &[], &no_pause).now_or_never() else { continue };
+            typed.objects().try_for_each(|row| writeln!(out, "{row}"))?;
+            // A sure header is no news, and what is still to be asked is among the remarks.
+            for guess in typed.guesses.iter().filter(|guess| guess.topic != Topic::Header) {
+                if let Some(option) = guess.chosen.and_then(|chosen| guess.options.get(chosen)) {
+                    writeln!(out, "Guess: {} {option}.", guess.finding)?;
+                }
+            }
         }
         reading.remarks.iter().try_for_each(|remark| writeln!(out, "\nRemark: {remark}"))?;
         Ok(out.flush()?)

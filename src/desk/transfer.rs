@@ -12,6 +12,7 @@ use crate::{
     graph::{Entry, FORMAT, Journal, Record, Rest, Run},
     ports::{StoreError, Write},
     research::{Pause, Research, fingerprint},
+    sources::documents::Library,
 };
 
 pub const MAX_IMPORT_BYTES: usize = 500_000_000;
@@ -54,6 +55,8 @@ pub struct Imported {
     /// Runs that were here already, in full.
     pub skipped: usize,
     pub has_documents: bool,
+    /// Documents that were left out because the library is full.
+    pub documents_without_room: usize,
     /// Only settings that this browser had no value for are taken.
     pub settings: usize,
 }
@@ -117,14 +120,9 @@ impl Desk {
         // Told once at the end, since every list that hears of a change reads the whole history again.
         imported.runs.iter().for_each(|id| self.changed(id));
         outcome?;
-        let mut documents = Vec::new();
-        for (key, record) in file.library.into_iter().filter(|(key, _)| key.starts_with(LIBRARY)) {
-            if ports.durable.get(&key).await.map_err(not_stored)?.is_none() {
-                documents.push(Write::Put(key, record));
-            }
-        }
-        imported.has_documents = !documents.is_empty();
-        ports.durable.write(documents).await.map_err(not_stored)?;
+        let records = file.library.into_iter().filter(|(key, _)| key.starts_with(LIBRARY)).collect();
+        let (stored, without_room) = Library::new(ports.clone()).restore(records).await.map_err(not_stored)?;
+        (imported.has_documents, imported.documents_without_room) = (stored > 0, without_room);
         for (key, value) in
             file.settings.iter().filter(|(key, _)| key.starts_with(SETTINGS) && ports.local.get(key).is_none())
         {

@@ -1,6 +1,6 @@
 //! Makes a [`Document`] from headings, paragraphs, list items and tables.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use super::{
     Document, Link, Origin, Section, Sentence, SentenceKind, Table,
@@ -14,6 +14,9 @@ pub const MAX_SENTENCE_CHARS: usize = 600;
 pub const MAX_LABEL_CHARS: usize = 120;
 /// The most outside works that are kept for one sentence.
 pub const MAX_REFERENCES: usize = 8;
+
+/// Said of a source from which struck-out text was left out.
+pub const STRUCK_OUT: &str = "Text that is struck out in the source was left out.";
 
 pub struct DocumentBuilder {
     document: Document,
@@ -53,10 +56,62 @@ impl DocumentBuilder {
     /// Each row also becomes a sentence, as "Header: cell; Header: cell". Empty rows are left out.
     pub fn table(&mut self, caption: &str, headers: Vec<String>, rows: Vec<Vec<String>>) -> &mut Self {
         self.start_table(caption, &headers);
+        self.more_rows(rows)
+    }
+
+    /// Adds a table whose rows are not yet written out as sentences, which would take twice the room of their cells.
+    /// One empty sentence holds their place: see [`Document::unfolded`]. No row may be empty.
+    pub fn folded_table(&mut self, headers: Vec<String>, mut rows: Vec<Vec<String>>) -> &mut Self {
+        self.start_table("", &headers);
+        let is_tidy = |cell: &str| cell.bytes().all(|byte| byte.is_ascii_graphic());
+        rows.iter_mut().flatten().filter(|cell| !is_tidy(cell)).for_each(|cell| *cell = tidy(cell));
+        let kind = SentenceKind::Row { table: self.document.tables.len() - 1, row: 0 };
+        self.document.sentences.push(Sentence {
+            section: self.section(),
+            block: self.blocks,
+            kind,
+            ..Sentence::default()
+        });
+        self.blocks += rows.len();
+        if let Some(table) = self.document.tables.last_mut() {
+            table.rows = rows;
+        }
+        self
+    }
+
+    /// Adds further rows to the latest table, which may have begun in an earlier section.
+    pub fn more_rows(&mut self, rows: Vec<Vec<String>>) -> &mut Self {
         for row in rows {
             self.row(&row, Vec::new());
         }
         self
+    }
+
+    /// Adds all of another document. Its opening goes on with the current section.
+    pub fn append(&mut self, other: Document) -> &mut Self {
+        let (sections, tables, blocks) = (self.section(), self.document.tables.len(), self.blocks);
+        other.origin.remarks.iter().for_each(|remark| self.remark(remark));
+        self.document.sections.extend(other.sections.into_iter().skip(1));
+        self.document
+            .tables
+            .extend(other.tables.into_iter().map(|table| Table { section: table.section + sections, ..table }));
+        for mut sentence in other.sentences {
+            if let SentenceKind::Row { table, .. } = &mut sentence.kind {
+                *table += tables;
+            }
+            (sentence.section, sentence.block) = (sentence.section + sections, sentence.block + blocks);
+            self.blocks = sentence.block + 1;
+            self.document.sentences.push(sentence);
+        }
+        self
+    }
+
+    /// Says, once, what a reader of the quotes should know of how the source was read.
+    pub fn remark(&mut self, remark: &str) {
+        let remarks = &mut self.document.origin.remarks;
+        if !remarks.iter().any(|known| known == remark) {
+            remarks.push(remark.to_owned());
+        }
     }
 
     pub fn finish(self) -> Document {
@@ -74,18 +129,11 @@ impl DocumentBuilder {
         let number = self.document.tables.len().saturating_sub(1);
         let Some(table) = self.document.tables.last_mut() else { return };
         let cells: Vec<String> = cells.iter().map(|cell| tidy(cell)).collect();
-        let mut parts = Vec::new();
-        for (column, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            parts.push(match table.headers.get(column).filter(|header| !header.is_empty()) {
-                Some(header) => format!("{}: {cell}", header.trim_end_matches(':')),
-                None => cell.clone(),
-            });
-        }
-        parts.dedup();
-        if !parts.is_empty() {
+        let text = row_text(&table.headers, &cells);
+        if !text.is_empty() {
             let kind = SentenceKind::Row { table: number, row: table.rows.len() };
             table.rows.push(cells);
-            self.unsplit(kind, &parts.join("; "), references);
+            self.unsplit(kind, &text, references);
         }
     }
 
@@ -117,6 +165,66 @@ impl DocumentBuilder {
     fn section(&self) -> usize {
         self.document.sections.len().saturating_sub(1)
     }
+}
+
+impl Document {
+    /// Every sentence, with the rows of each folded table written out in its place.
+    pub fn unfolded(&self) -> impl Iterator<Item = Cow<'_, Sentence>> {
+        self.sentences.iter().flat_map(|sentence| {
+            let folded = self.folded_at(sentence);
+            let rows = folded.into_iter().flat_map(move |(number, table)| {
+                table.rows.iter().enumerate().flat_map(move |(row, cells)| {
+                    let (kind, block) = (SentenceKind::Row { table: number, row }, sentence.block + row);
+                    let piece =
+                        move |text| Sentence { text, section: sentence.section, block, kind, references: Vec::new() };
+                    row_pieces(row_text(&table.headers, cells)).map(piece).map(Cow::Owned)
+                })
+            });
+            folded.is_none().then_some(Cow::Borrowed(sentence)).into_iter().chain(rows)
+        })
+    }
+
+    pub fn is_folded(&self) -> bool {
+        self.sentences.iter().any(|sentence| self.folded_at(sentence).is_some())
+    }
+
+    fn folded_at(&self, sentence: &Sentence) -> Option<(usize, &Table)> {
+        match sentence.kind {
+            SentenceKind::Row { table, .. } if sentence.text.is_empty() => Some((table, self.tables.get(table)?)),
+            _ => None,
+        }
+    }
+}
+
+/// "Header: cell; Header: cell". A cell that spans columns under one header is said once.
+fn row_text(headers: &[String], cells: &[String]) -> String {
+    let header = |column: usize| headers.get(column).map_or("", String::as_str);
+    let filled = || cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
+    let mut text = String::with_capacity(filled().map(|(column, cell)| header(column).len() + cell.len() + 4).sum());
+    let mut last = None;
+    for (column, cell) in filled() {
+        // Without headers, equal figures side by side are two figures.
+        let may_span = !header(column).is_empty() || cell.contains(char::is_alphabetic);
+        if last.replace((header(column), cell)) == Some((header(column), cell)) && may_span {
+            continue;
+        }
+        text.push_str(if text.is_empty() { "" } else { "; " });
+        if !header(column).is_empty() {
+            text.push_str(header(column).trim_end_matches(':'));
+            text.push_str(": ");
+        }
+        text.push_str(cell);
+    }
+    text
+}
+
+fn row_pieces(text: String) -> impl Iterator<Item = String> {
+    let is_long = text.len() > MAX_SENTENCE_CHARS;
+    let ranges = if is_long { pieces(&text, 0..text.len()) } else { Vec::new() };
+    let cut =
+        ranges.into_iter().filter_map(|range| text.get(range)).filter(|piece| piece.contains(char::is_alphanumeric));
+    let cut: Vec<String> = cut.map(str::to_owned).collect();
+    cut.into_iter().chain((!is_long).then_some(text))
 }
 
 fn label(text: &str) -> String {

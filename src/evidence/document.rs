@@ -76,6 +76,9 @@ pub struct Origin {
     pub doi: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub retracted: bool,
+    /// What could not be read reliably, or was left out. Shown with every quote.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
     /// Milliseconds since 1970.
     pub retrieved: u64,
 }

@@ -14,7 +14,7 @@ mod sentences;
 pub(crate) mod tests;
 mod words;
 
-pub use builder::{DocumentBuilder, MAX_LABEL_CHARS, MAX_SENTENCE_CHARS};
+pub use builder::{DocumentBuilder, MAX_LABEL_CHARS, MAX_SENTENCE_CHARS, STRUCK_OUT};
 pub use document::*;
 pub use html::read_html;
 pub use language::{estimate_tokens, guess_language};

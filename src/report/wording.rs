@@ -21,7 +21,7 @@ pub struct Phrase {
 
 pub enum Part<'a> {
     Line(Vec<Phrase>),
-    Warning(&'static str),
+    Warning(&'a str),
     Quote(&'a Quote, &'a Surroundings),
     Code(&'a str),
 }
@@ -130,6 +130,7 @@ impl Footnote {
         let mut parts = vec![Part::Line(vec![title, plain(self.details().concat())])];
         parts.extend(origin.retracted.then_some(Part::Warning(RETRACTED)));
         parts.extend((origin.kind == SourceKind::Papers).then_some(Part::Warning(ABSTRACT_ONLY)));
+        parts.extend(origin.remarks.iter().map(|remark| Part::Warning(remark)));
         parts.extend(self.calculation.iter().map(|_| Part::Line(vec![plain("Result:")])));
         parts.extend(self.quotes.iter().map(|(quote, around)| Part::Quote(quote, around)));
         if let Some(workings) = &self.calculation {

@@ -158,5 +158,9 @@ fn describe(imported: &Imported) -> String {
     if imported.skipped > 0 {
         text += &format!(" Skipped {} that you already have.", counted(imported.skipped, "run"));
     }
+    if imported.documents_without_room > 0 {
+        let documents = counted(imported.documents_without_room, "document");
+        text += &format!(" The library is full, so {documents} found no room. Delete some and import the file again.");
+    }
     text
 }

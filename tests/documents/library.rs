@@ -63,6 +63,39 @@ fn a_large_document_is_stored_in_small_pieces_and_comes_back_whole() {
 }
 
 #[test]
+fn a_long_table_is_stored_without_its_sentences_and_gets_them_back() {
+    let (world, library) = setting();
+    let csv = format!("Harbour log\n\nShip,Tons\n{}\nLamp,Wicks\nNorth,2", "Brig  of Vey,40\n".repeat(5000));
+    let id = id(world.run(add(&library, "log.csv", &csv)));
+    assert!(stored(&world).iter().all(|(_, value)| !value.contains("Ship: Brig")));
+    let loaded = world.run(library.read(&id, Freshness::Stored)).unwrap();
+    let texts: Vec<&str> = loaded.sentences.iter().map(|sentence| sentence.text.as_str()).collect();
+    assert_eq!(texts[5000..], ["Row: 5003; Ship: Brig of Vey; Tons: 40", "Row: 5006; Lamp: North; Wicks: 2"]);
+    assert!(loaded.sentences.iter().enumerate().all(|(number, sentence)| sentence.block == number));
+    assert_eq!(world.run(library.opening(loaded.origin.clone())).unwrap().sentences[..3], loaded.sentences[..3]);
+    assert_eq!(world.run(library.find("brig")).unwrap()[0].sentences, 5002);
+}
+
+#[test]
+fn two_files_of_one_name_are_cited_apart_and_a_backup_keeps_to_the_limit() {
+    let (world, library) = setting();
+    for number in 0..3 {
+        world.run(add(&library, "log.txt", &format!("Berth {number} is free."))).unwrap();
+    }
+    let mut names = hits(&world, &library, "berth");
+    names.sort();
+    assert_eq!(names, ["log (2).txt", "log (3).txt", "log.txt"]);
+
+    let (other, nearly_full) = setting();
+    for number in 2..MAX_DOCUMENTS {
+        other.run(add(&nearly_full, &format!("{number}.txt"), &format!("Lamp {number} is lit."))).unwrap();
+    }
+    assert_eq!(other.run(nearly_full.restore(stored(&world))), Ok((2, 1)));
+    assert_eq!(hits(&other, &nearly_full, "berth").len(), 2);
+    assert_eq!(stored(&other).iter().filter(|(_, value)| value.contains("Berth")).count(), 2);
+}
+
+#[test]
 fn the_same_text_is_kept_once_under_its_first_name() {
     let (world, library) = setting();
     world.run(add(&library, "first.txt", "The wall is long.")).unwrap();
@@ -122,7 +155,7 @@ fn damaged_and_newer_records_are_kept_and_hide_nothing() {
     let [good, newer, holed] = ["Good.", "Newer.", "Holed."].map(|text| id(world.run(add(&library, "a.txt", text))));
     let key = format!("library/entry/{newer}");
     let entry =
-        world.run(world.storage.durable.get(&key)).unwrap().unwrap().replace(r#""version":1"#, r#""version":2"#);
+        world.run(world.storage.durable.get(&key)).unwrap().unwrap().replace(r#""version":1"#, r#""version":99"#);
     let broken = Write::Put("library/entry/x".into(), "{".into());
     let damage = vec![Write::Put(key, entry), broken, Write::Delete(format!("library/text/{holed}/0"))];
     world.run(world.storage.durable.write(damage)).unwrap();
@@ -130,7 +163,7 @@ fn damaged_and_newer_records_are_kept_and_hide_nothing() {
 
     assert_eq!(world.run(library.list()).unwrap().unreadable, [newer, "x".to_owned()]);
     assert_eq!(world.run(library.read(&good, Freshness::Stored)).unwrap().sentences[0].text, "Good.");
-    assert!(world.run(library.read(&holed, Freshness::Stored)).unwrap_err().message.contains("a.txt is damaged"));
+    assert!(world.run(library.read(&holed, Freshness::Stored)).unwrap_err().message.contains("a (3).txt is damaged"));
     assert_eq!(world.run(add(&library, "a.txt", "Newer.")), Err(Refusal::UnreadableCopy));
     world.run(library.remove_unfinished()).unwrap();
     assert_eq!(stored(&world), before);

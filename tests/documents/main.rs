@@ -10,6 +10,7 @@ mod pdf;
 mod properties;
 mod sheets;
 mod text;
+mod totals;
 mod typed;
 
 use footnote::{
@@ -34,15 +35,15 @@ fn refusal(name: &str, bytes: impl AsRef<[u8]>) -> Refusal {
 /// Each sentence, after its place if it has one.
 fn sentences(name: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
     let document = reading(name, bytes).document;
-    let placed = document.sentences.iter().map(|sentence| match &*document.sections[sentence.section].heading {
+    let placed = document.unfolded().map(|sentence| match &*document.sections[sentence.section].heading {
         "" => sentence.text.clone(),
         heading => format!("{heading} # {}", sentence.text),
     });
     placed.collect()
 }
 
-/// The rows that the coder gets, and the doubts.
+/// The rows that the coder gets, and what the person is asked first.
 fn typed(table: &Table, origin: &Origin) -> (Value, Vec<String>) {
-    let rows = typed_rows(table, origin, &no_pause).now_or_never().unwrap();
-    (rows.iter().collect(), rows.doubts)
+    let rows = typed_rows(table, origin, &[], &no_pause).now_or_never().unwrap();
+    (rows.objects().collect(), rows.questions().map(|guess| guess.finding.clone()).collect())
 }

@@ -17,7 +17,7 @@ fn check(name: &str, bytes: &[u8]) {
         let document = reading.document;
         assert!(document.sentences.iter().all(|sentence| sentence.section < document.sections.len()));
         for table in &document.tables {
-            assert!(typed(table, &document.origin).0.as_array().unwrap().len() + 1 >= table.rows.len());
+            assert!(typed(table, &document.origin).0.as_array().unwrap().len() <= table.rows.len());
         }
     }
 }
@@ -29,7 +29,7 @@ proptest! {
     fn any_text_is_read_or_refused(text in soup(&[
         "\n", "\n\n", ",", ";", "\t", "\"", " ", "|", "|-|\n", "- ", "# ", "```", "[^a]", ":", "<p>", "1", ".", "e9", "2024", "/", "é", "潮", "(", "%",
     ])) {
-        ["a.txt", "a.md", "a.csv", "a.html"].iter().for_each(|name| check(name, text.as_bytes()));
+        ["a.txt", "a.md", "a.csv", "a.html", "a.xls"].iter().for_each(|name| check(name, text.as_bytes()));
     }
 
     #[test]

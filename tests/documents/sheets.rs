@@ -57,6 +57,12 @@ fn headers_are_found_in_their_many_shapes() {
         ),
         ("Port,1950,2000\nAldmere,3,4", json!({ "Port": "Aldmere", "1950": 3, "2000": 4 })),
         (",In,Out\nAldmere,3,4\nCorvale,5,6", json!({ "Column 2": "Aldmere", "In": 3, "Out": 4 })),
+        (
+            "Port,2022,2023\nAldmere,1800,2700\nCorvale,4000,4400",
+            json!({ "Port": "Aldmere", "2022": 1800, "2023": 2700 }),
+        ),
+        ("Port,2024-01-31\nAldmere,3", json!({ "Port": "Aldmere", "2024-01-31": 3 })),
+        ("Marsh,1950,1990\nTern,1948,2001", json!({ "Column 2": "Marsh", "Column 3": 1950, "Column 4": 1990 })),
         ("Aldmere,3\nCorvale,4", json!({ "Column 2": "Aldmere", "Column 3": 3 })),
         ("Port,Keeper\nAldmere,Marsh", json!({ "Port": "Aldmere", "Keeper": "Marsh" })),
         (
@@ -68,6 +74,19 @@ fn headers_are_found_in_their_many_shapes() {
     for (csv, first_row) in cases {
         assert_eq!(tables(csv)[0][0], first_row, "{csv}");
     }
+}
+
+#[test]
+fn a_first_row_that_may_be_data_labels_no_quote_and_is_asked_about() {
+    let csv = "Marsh,Aldmere\nTern,Corvale";
+    assert_eq!(sentences("keepers.csv", csv), ["Row: 1; Marsh; Aldmere", "Row: 2; Tern; Corvale"]);
+    assert!(reading("keepers.csv", csv).remarks[0].contains("(Marsh | Aldmere) may name the columns"));
+}
+
+#[test]
+fn a_web_page_or_a_list_under_excels_name_is_read_as_what_it_is() {
+    assert_eq!(sentences("a.xls", "Port\tShips\nAldmere\t3"), ["Row: 2; Port: Aldmere; Ships: 3"]);
+    assert_eq!(sentences("a.xls", "<table><tr><th>Port<th>Ships<tr><td>Vey<td>3</table>"), ["Port: Vey; Ships: 3"]);
 }
 
 #[test]

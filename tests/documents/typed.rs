@@ -32,6 +32,11 @@ fn a_column_settles_how_each_of_its_cells_is_read() {
         (&["12,34,567", ".5", "+2"], "A", json!([1234567, 0.5, 2])),
         (&["12%", "-0.5 %"], "A (%)", json!([12, -0.5])),
         (&["$1,200.50", "-$3", "($4)"], "A ($)", json!([1200.5, -3, -4])),
+        (&["$4,100 ", "5,200", " $-   ", "$(500)"], "A ($)", json!([4100, 5200, 0, -500])),
+        (&["4,100", "5,200", "900"], "A", json!([4100, 5200, 900])),
+        (&["4.100,50 €", "12,- €", "(7) €"], "A (€)", json!([4100.5, 12, -7])),
+        (&["CHF 1'200.–", "CHF -3.50"], "A (CHF)", json!([1200, -3.5])),
+        (&["'12", "=\"14\""], "A", json!([12, 14])),
         (&["007", "120"], "A", json!(["007", "120"])),
         (&["1234567890123456789"], "A", json!(["1234567890123456789"])),
         (&["1st", "2nd", "NA", "3-4", "1.2.3"], "A", json!(["1st", "2nd", "NA", "3-4", "1.2.3"])),
@@ -50,13 +55,13 @@ fn a_column_settles_how_each_of_its_cells_is_read() {
 }
 
 #[test]
-fn what_cannot_be_settled_stays_text_and_is_named() {
+fn what_cannot_be_settled_is_put_to_the_person() {
     let cases: &[(&[&str], Value, &str)] = &[
         (&["1,234", "12"], json!(["1,234", 12]), "such as 1,234"),
         (&["1,234", "1.5", "2,5"], json!(["1,234", 1.5, 2.5]), "such as 1,234"),
         (&["01/02/2024", "03/03/2024"], json!(["01/02/2024", "2024-03-03"]), "such as 01/02/2024"),
-        (&["500", "600", "1.2 million"], json!([500, 600, "1.2 million"]), "1 of 3"),
-        (&["$5", "$6", "€7"], json!([5, 6, "€7"]), "1 of 3"),
+        (&["500", "600", "1.2 million"], json!([500, 600, "1.2 million"]), "“1.2 million” in row 3"),
+        (&["$5", "$6", "€7"], json!([5, 6, "€7"]), "“€7” in row 3"),
     ];
     for (cells, values, doubt) in cases {
         let (_, read, doubts) = column(cells, &file("a.csv"));
@@ -74,6 +79,7 @@ fn the_source_or_another_column_settles_the_rest() {
     assert_eq!(column(&["3,142"], &file("a.xlsx")).1, json!(["3,142"]));
     let row = ["83,879", "8.9", "45000"].map(String::from).to_vec();
     let (rows, doubts) = typed(&table(&["A", "A", "Due date"], [row].into_iter()), &file("a.csv"));
-    assert_eq!(rows, json!([{ "A": 83879, "A (2)": 8.9, "Due date": 45000 }]));
-    assert!(doubts[0].contains("numbers, not dates"), "{doubts:?}");
+    assert_eq!(rows, json!([{ "A": 83879, "A (2)": 8.9, "Due date": "2023-03-15" }]));
+    assert_eq!(doubts, [""; 0]);
+    assert_eq!(column(&["45000"], &file("a.csv")).1, json!([45000]));
 }

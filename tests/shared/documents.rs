@@ -1,8 +1,13 @@
-//! Real PDF and DOCX files, through the page's own reader.
+//! Real files, through the page's own reader.
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use footnote::sources::documents::{Format, read::native::read_file};
+use footnote::sources::documents::{
+    Format,
+    read::{native::read_file, no_pause},
+    typed_rows,
+};
+use futures::FutureExt;
 
 /// For each file, passages that must come in this order, or the cause that its refusal must name.
 const FILES: [(&str, Result<&[&str], &str>); 12] = [
@@ -37,7 +42,7 @@ fn every_file_gives_its_text_in_order_or_the_cause() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/documents");
     let names = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
     let documents: BTreeSet<String> =
-        names.filter(|name| matches!(Format::of(name), Some(Format::Pdf | Format::Docx))).collect();
+        names.filter(|name| matches!(Format::of(name), Format::Pdf | Format::Docx)).collect();
     assert_eq!(documents, FILES.iter().map(|(name, _)| name.to_string()).collect());
     for (name, wanted) in FILES {
         match (read_file(&folder.join(name)), wanted) {
@@ -56,4 +61,40 @@ fn every_file_gives_its_text_in_order_or_the_cause() {
             (read, _) => panic!("{name}: {:?}", read.map(|reading| reading.document.origin)),
         }
     }
+}
+
+fn faulty(name: &str) -> footnote::evidence::Document {
+    read_file(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/faulty").join(name)).unwrap().document
+}
+
+#[test]
+fn sheets_as_offices_save_them_give_their_total_without_a_question() {
+    let names =
+        "total-named total-unlabelled total-then-note subtotals dollars accounting windows-pounds windows-accents";
+    for (name, wanted) in
+        names.split(' ').map(|name| (name, 12_600.0)).chain([("thousands", 13_500.0), ("year-headers", 8_700.0)])
+    {
+        let document = faulty(&format!("{name}.csv"));
+        let typed = typed_rows(&document.tables[0], &document.origin, &[], &no_pause).now_or_never().unwrap();
+        let total: f64 = typed.values().map(|row| row.last().unwrap().as_f64().unwrap()).sum();
+        assert_eq!((total, typed.questions().count()), (wanted, 0), "{name}");
+    }
+}
+
+#[test]
+fn awkward_files_are_quoted_as_they_read() {
+    let cases = [
+        ("line-numbers.pdf", "The dredging cost about 3 million crowns"),
+        ("invoices.pdf", "Invoice 1003"),
+        ("hyphens.pdf", "would re-sign the contract"),
+        ("right-to-left.pdf", "يبلغ طول الجدار (القديم) 412 مترا."),
+        ("right-to-left.pdf", "הנמל (הישן) נפתח בשנת 1987."),
+        ("windows.txt", "The keeper’s wage is £40 – paid monthly."),
+        ("windows.html", "Le café coûte deux euros."),
+    ];
+    for (name, words) in cases {
+        assert!(faulty(name).sentences.iter().any(|sentence| sentence.text.contains(words)), "{name} lacks {words}");
+    }
+    assert!(faulty("hindi.pdf").origin.remarks[0].contains("unreliable"));
+    assert!(faulty("hidden-column.xlsx").sentences.iter().all(|sentence| !sentence.text.contains("000")));
 }

@@ -17,7 +17,8 @@ use self::{
     tree::Tree,
 };
 use super::{
-    Document, DocumentBuilder, MAX_LABEL_CHARS, Origin, Pause, SentenceKind, SourceKind, letters::head, pace::Pace,
+    Document, DocumentBuilder, MAX_LABEL_CHARS, Origin, Pause, STRUCK_OUT, SentenceKind, SourceKind, letters::head,
+    pace::Pace,
 };
 
 /// A longer page is not read at all. A caller that can tell the person why should check this first.
@@ -55,6 +56,9 @@ pub async fn read_html(html: &str, mut origin: Origin, pause: Pause<'_>) -> Docu
         pace.spend(16 + work).await;
     }
     reader.end_line();
+    if tree.has_struck_text {
+        reader.builder.remark(STRUCK_OUT);
+    }
     let mut document = reader.builder.finish();
     document.links = wiki::links(&tree, content, pace).await;
     document.disambiguation = is_wiki && (tree.marked_as_disambiguation || wiki::lists_meanings(&document));

@@ -43,6 +43,7 @@ pub(super) enum Role {
     /// Holds the article, without the site around it.
     Content,
     Inline,
+    Bold,
     Block,
     Break,
     Heading(u8),
@@ -97,6 +98,13 @@ impl Tag {
             || self.has_class("dmbox-disambig")
     }
 
+    /// `classes` are those that the page's style sheets strike out.
+    pub fn is_struck(&self, classes: &str) -> bool {
+        matches!(self.name.as_str(), "s" | "strike" | "del")
+            || self.get("style").contains("line-through")
+            || self.has_class(classes)
+    }
+
     pub fn role(&self) -> Role {
         let span = |name| self.get(name).trim().parse().unwrap_or(1).clamp(1, MAX_SPAN);
         match self.name.as_str() {
@@ -121,6 +129,7 @@ impl Tag {
             "img" => Role::Image { alt: self.get("alt").to_owned() },
             "a" => self.link(),
             "span" => Role::Inline,
+            "b" | "strong" => Role::Bold,
             name if listed(BLOCK_TAGS, name) => Role::Block,
             name => match name.strip_prefix('h').and_then(|level| level.parse().ok()) {
                 Some(level @ 1..=6) => Role::Heading(level),
@@ -171,6 +180,16 @@ impl Tag {
         }
         Role::Inline
     }
+}
+
+/// The classes that a style sheet strikes out wherever they are used, as word processors write them.
+pub(super) fn struck_classes(css: &str) -> impl Iterator<Item = &str> {
+    let rules =
+        css.split('}').filter_map(|rule| rule.rsplit_once('{')).filter(|(_, body)| body.contains("line-through"));
+    let selectors =
+        rules.flat_map(|(selectors, _)| selectors.split(',')).filter_map(|selector| selector.trim().split_once('.'));
+    let is_name = |name: &str| name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+    selectors.filter(move |(tag, class)| is_name(tag) && is_name(class)).map(|(_, class)| class)
 }
 
 /// Whether an element with this id is an entry in a list of references.

@@ -39,12 +39,26 @@ impl Page<'_> {
         !self.tree.outermost(at, |role| matches!(role, Role::Table | Role::Infobox | Role::Heading(_))).is_empty()
     }
 
+    fn opens_in_bold(&self, cell: usize) -> bool {
+        let shows = |role: &Role| *role == Role::Bold || matches!(role, Role::Text(text) if !text.trim().is_empty());
+        self.tree
+            .within(self.tree.inside(cell))
+            .find(|(_, node)| shows(&node.role))
+            .is_some_and(|(_, node)| node.role == Role::Bold)
+    }
+
     pub fn shape(&self, table: usize) -> Shape {
         let rows: Vec<_> = self.rows(table).into_iter().map(|row| self.cells(row)).collect();
         let wide = || rows.iter().filter(|cells| cells.len() > 1);
         let has_headers = wide().flatten().any(|cell| cell.1);
         let has_lists = || !self.tree.outermost(table, |role| *role == Role::Item).is_empty();
-        if wide().count() == 0 || (!has_headers && (rows.len() == 1 || self.holds_table(table) || has_lists())) {
+        let is_labelled = |cells: &&Vec<(usize, bool)>| matches!(cells.as_slice(), [(label, _), (value, _)] if self.opens_in_bold(*label) && !self.opens_in_bold(*value));
+        // An infobox that is made by hand has bold labels, and often a list or a table of pictures inside.
+        let is_infobox =
+            wide().filter(is_labelled).count() * 2 > wide().count() && (self.holds_table(table) || has_lists());
+        if is_infobox && !has_headers {
+            Shape::Facts
+        } else if wide().count() == 0 || (!has_headers && (rows.len() == 1 || self.holds_table(table) || has_lists())) {
             Shape::Layout
         } else if wide().all(|cells| matches!(cells.as_slice(), [(_, true), (_, false)])) {
             Shape::Facts

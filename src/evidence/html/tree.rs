@@ -7,12 +7,14 @@ use html5gum::{
     emitters::callback::{CallbackEmitter, CallbackEvent},
 };
 
-use super::roles::{Role, Tag};
+use super::roles::{Role, Tag, struck_classes};
 use crate::evidence::{letters::listed, pace::Pace};
 
 /// Elements that are nested deeper than this keep their text, and lose their structure.
 pub const MAX_HTML_DEPTH: usize = 128;
 
+/// Every element's classes are looked for among these, so the list is kept short.
+const MAX_STRUCK_CLASS_BYTES: usize = 1_000;
 const VOID_TAGS: &str = "br img hr meta link input wbr area base col embed source track param";
 
 pub(super) struct Node {
@@ -26,6 +28,11 @@ pub(super) struct Node {
 pub(super) struct Tree {
     pub nodes: Vec<Node>,
     pub marked_as_disambiguation: bool,
+    pub has_struck_text: bool,
+    /// Separated by spaces.
+    struck_classes: String,
+    /// The index of the outermost open element that is struck out.
+    struck: Option<usize>,
     /// The name and index of each element that is still open.
     open: Vec<(String, usize)>,
 }
@@ -51,7 +58,7 @@ impl Tree {
                 Token::End(name) => tree.close(&name, if listed("table tr td th", &name) { "table" } else { "td th" }),
                 Token::Text(text) => {
                     work += text.len() / 4;
-                    tree.nodes.push(Node { role: Role::Text(text), id: String::new(), end: tree.nodes.len() + 1 });
+                    tree.text(text);
                 }
                 Token::Ignored(bytes) => work = bytes / 4,
             }
@@ -83,6 +90,21 @@ impl Tree {
         found
     }
 
+    /// Struck text goes and its elements stay, so that a struck cell keeps its column.
+    fn text(&mut self, text: String) {
+        if self.open.last().is_some_and(|(name, _)| name == "style")
+            && self.struck_classes.len() < MAX_STRUCK_CLASS_BYTES
+        {
+            self.struck_classes
+                .extend(struck_classes(&text).flat_map(|class| [class, " "]).take(MAX_STRUCK_CLASS_BYTES));
+        }
+        if self.struck.is_some() && !text.trim().is_empty() {
+            self.has_struck_text = true;
+        } else {
+            self.nodes.push(Node { role: Role::Text(text), id: String::new(), end: self.nodes.len() + 1 });
+        }
+    }
+
     fn start(&mut self, tag: Tag) {
         let role = tag.role();
         // HTML lets these end without an end tag.
@@ -100,6 +122,7 @@ impl Tree {
         let has_room = self.open.len() < MAX_HTML_DEPTH + usize::from(role == Role::Dropped);
         self.nodes.push(Node { role, id: tag.get("id").to_owned(), end: at + 1 });
         if has_room && !tag.self_closing && !listed(VOID_TAGS, &tag.name) {
+            self.struck = self.struck.or(tag.is_struck(&self.struck_classes).then_some(at));
             self.open.push((tag.name, at));
         }
     }
@@ -116,6 +139,7 @@ impl Tree {
     fn close_from(&mut self, depth: usize) {
         let end = self.nodes.len();
         for (_, at) in self.open.drain(depth..) {
+            self.struck.take_if(|struck| *struck == at);
             if let Some(node) = self.nodes.get_mut(at) {
                 node.end = end;
             }

@@ -1,6 +1,6 @@
 //! Which words each document has, split into shards so that a search reads only those of its own words.
 
-use std::hash::Hasher;
+use std::{borrow::Cow, hash::Hasher};
 
 use fnv::{FnvHashMap, FnvHasher};
 
@@ -32,13 +32,25 @@ fn shard_of(term: &str) -> u64 {
 /// Each shard reads " term:count term:count".
 pub(super) fn shards(document: &Document) -> impl Iterator<Item = Record> {
     let mut counts: FnvHashMap<String, u32> = FnvHashMap::default();
-    let headings = document.sections.iter().map(|section| (&section.heading, 1));
-    let sentences = document.sentences.iter().map(|sentence| (&sentence.text, 1));
-    for (text, weight) in headings.chain(sentences).chain([(&document.origin.title, NAME_WEIGHT)]) {
-        for term in terms(text) {
-            *counts.entry(term).or_default() += weight;
+    let headings = document.sections.iter().map(|section| (Cow::from(&section.heading), 1));
+    let sentences = document.unfolded().map(|sentence| (Cow::from(sentence.into_owned().text), 1));
+    // Stemming is slow, so each word is counted as it is written and stemmed once.
+    let mut written: FnvHashMap<String, u32> = FnvHashMap::default();
+    for (text, weight) in
+        [(Cow::from(&document.origin.title), NAME_WEIGHT)].into_iter().chain(headings).chain(sentences)
+    {
+        for word in text.split(' ') {
+            if let Some(count) = written.get_mut(word) {
+                *count += weight;
+            } else if written.len() + counts.len() < MAX_TERMS || word.contains(char::is_alphabetic) {
+                written.insert(word.to_owned(), weight);
+            }
+        }
+        if written.len() > 2 * MAX_TERMS {
+            count_terms(&mut written, &mut counts);
         }
     }
+    count_terms(&mut written, &mut counts);
     let mut counts: Vec<(String, u32)> = counts.into_iter().collect();
     if counts.len() > MAX_TERMS {
         let rank = |(term, count): &(String, u32)| (!term.contains(char::is_alphabetic), std::cmp::Reverse(*count));
@@ -50,6 +62,12 @@ pub(super) fn shards(document: &Document) -> impl Iterator<Item = Record> {
         shards.entry(shard_of(&term)).or_default().push_str(&format!(" {term}:{count}"));
     }
     shards.into_iter().map(|(shard, words)| (shard_prefix(shard) + &document.origin.id, words))
+}
+
+fn count_terms(written: &mut FnvHashMap<String, u32>, counts: &mut FnvHashMap<String, u32>) {
+    for (word, count) in written.drain() {
+        terms(&word).into_iter().for_each(|term| *counts.entry(term).or_default() += count);
+    }
 }
 
 /// The BM25 score of each of `entries`: zero for one that has no word of `query`.

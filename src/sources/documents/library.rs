@@ -1,13 +1,13 @@
 //! The stored documents: listing, adding, searching, loading and deleting them.
 
-use std::rc::Rc;
+use std::{borrow::Cow, collections::BTreeSet, rc::Rc};
 
 use async_lock::Mutex;
 use futures::FutureExt;
 
 use super::{
     Entry, MAX_DOCUMENTS, Record, Refusal, index,
-    records::{ENTRIES, Piece, UNFINISHED, pieces_prefix},
+    records::{ENTRIES, Piece, UNFINISHED, owner, pieces_prefix},
 };
 use crate::{
     evidence::{Document, Origin},
@@ -21,6 +21,7 @@ use crate::{
 const MAX_HITS: usize = 8;
 /// How much is written in one transaction.
 const BATCH_BYTES: usize = 256 << 10;
+const ROWS_BETWEEN_BREATHS: usize = 512;
 
 #[derive(Clone)]
 pub struct Library {
@@ -83,6 +84,7 @@ impl Library {
             return Entry::parse(&json).map(Addition::Known).ok_or(Refusal::UnreadableCopy);
         }
         self.check_room().await?;
+        entry.origin.title = unused_name(&entry.origin.title, &self.list().await?.documents);
         let mut batch = vec![Write::Put(marker.clone(), String::new())];
         let (mut bytes, total) = (0, records.len());
         let stored = async {
@@ -105,6 +107,38 @@ impl Library {
             return Err(error.into());
         }
         Ok(Addition::New(entry))
+    }
+
+    /// Stores the documents among a backup's `records` that are not here yet, as far as there is room. Gives how many
+    /// were stored, and how many found no room.
+    pub async fn restore(&self, records: Vec<Record>) -> Result<(usize, usize), StoreError> {
+        let Listing { mut documents, unreadable } = self.list().await?;
+        let here: BTreeSet<String> = documents.iter().map(|entry| entry.origin.id.clone()).chain(unreadable).collect();
+        let (entries, parts): (Vec<Record>, Vec<Record>) =
+            records.into_iter().partition(|(key, _)| key.starts_with(ENTRIES));
+        let (mut batch, mut taken, mut left_out) = (Vec::new(), BTreeSet::new(), 0);
+        for (key, mut json) in entries.into_iter().filter(|(key, _)| !here.contains(owner(key))) {
+            if here.len() + taken.len() >= MAX_DOCUMENTS {
+                left_out += 1;
+                continue;
+            }
+            if let Some(mut entry) = Entry::parse(&json) {
+                entry.origin.title = unused_name(&entry.origin.title, &documents);
+                json = entry.to_json();
+                documents.push(entry);
+            }
+            taken.insert(owner(&key).to_owned());
+            batch.extend([Write::Delete(format!("{UNFINISHED}{}", owner(&key))), Write::Put(key, json)]);
+        }
+        for (key, record) in parts {
+            // A document that is here may have lost a record, which the backup mends.
+            let is_lost = here.contains(owner(&key)) && self.ports.durable.get(&key).await?.is_none();
+            if (is_lost || taken.contains(owner(&key))) && !key.starts_with(UNFINISHED) {
+                batch.push(Write::Put(key, record));
+            }
+        }
+        self.ports.durable.write(batch).await?;
+        Ok((taken.len(), left_out))
     }
 
     pub async fn delete(&self, id: &str) -> Result<(), StoreError> {
@@ -150,10 +184,16 @@ impl Library {
         if let Some(document) = loaded.iter().find(|known| known.origin == entry.origin) {
             return Ok(document.clone());
         }
-        let mut document = Document { origin: entry.origin, ..Document::default() };
-        for number in 0..entry.pieces {
-            self.ports.clock.breathe().await;
-            self.add_piece(&mut document, number).await?;
+        let mut document = self.folded(&entry).await?;
+        if entry.is_folded() {
+            let mut sentences = Vec::new();
+            for sentence in document.unfolded() {
+                sentences.push(sentence.into_owned());
+                if sentences.len() % ROWS_BETWEEN_BREATHS == 0 {
+                    self.ports.clock.breathe().await;
+                }
+            }
+            document.sentences = sentences;
         }
         let document = Rc::new(document);
         if loaded.len() == MAX_HITS {
@@ -163,15 +203,27 @@ impl Library {
         Ok(document)
     }
 
+    /// A document as it is stored, which is all that a calculation needs.
+    pub async fn folded(&self, entry: &Entry) -> Result<Document, SourceError> {
+        let mut document = Document { origin: entry.origin.clone(), ..Document::default() };
+        for number in 0..entry.pieces {
+            self.ports.clock.breathe().await;
+            self.add_piece(&mut document, number).await?;
+        }
+        Ok(document)
+    }
+
     /// The start of a document as it was read, without loading the rest.
     pub async fn opening(&self, origin: Origin) -> Result<Document, SourceError> {
         let mut document = Document { origin, ..Document::default() };
         let mut number = 0;
         // A document with very many headings fills its first records with them.
-        while document.sentences.is_empty() {
+        while document.unfolded().all(|sentence| sentence.text.is_empty()) {
             self.add_piece(&mut document, number).await?;
             number += 1;
         }
+        document.sentences =
+            document.unfolded().map(Cow::into_owned).take_while(|sentence| !sentence.text.is_empty()).collect();
         Ok(document)
     }
 
@@ -202,6 +254,13 @@ impl Source for Library {
     fn read<'a>(&'a self, locator: &'a str, _: Freshness) -> Pending<'a, Result<Rc<Document>, SourceError>> {
         self.load(locator).boxed_local()
     }
+}
+
+/// "report (2).pdf" if the library has a "report.pdf", so that no two documents are cited alike.
+fn unused_name(name: &str, documents: &[Entry]) -> String {
+    let (stem, extension) = name.rfind('.').and_then(|dot| name.split_at_checked(dot)).unwrap_or((name, ""));
+    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{stem} ({number}){extension}")));
+    names.find(|name| documents.iter().all(|entry| entry.origin.title != *name)).unwrap_or_default()
 }
 
 fn unavailable(error: StoreError) -> SourceError {

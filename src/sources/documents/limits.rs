@@ -1,63 +1,86 @@
 //! Which files are taken, and what is said of the others.
 
-use crate::ports::StoreError;
+use crate::{evidence::Table, ports::StoreError};
 
 pub const MAX_FILE_MB: u64 = 50;
 pub const MAX_DOCUMENTS: usize = 200;
-/// The most that a DOCX or XLSX file may unpack to, and that a table may grow to with a header beside each cell.
+/// The most that an Office file or an EPUB may unpack to, and that a table may grow to with a header beside each cell.
 pub const MAX_UNPACKED_MB: u64 = 250;
 /// Counting the empty cells within a table.
 pub const MAX_CELLS: usize = 10_000_000;
 /// As in Excel.
 pub const MAX_COLUMNS: usize = 16_384;
 
+/// What the tables of one calculation may hold together, for the sandbox to take them within its time and memory.
+pub const MAX_CELLS_FOR_CODE: usize = 1_000_000;
+
+pub fn cell_count(table: &Table) -> usize {
+    let width = table.rows.iter().map(Vec::len).max().unwrap_or(0);
+    table.rows.len().saturating_mul(width)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Pdf,
     Docx,
+    Pptx,
+    Epub,
     Markdown,
     Text,
     Html,
     /// CSV or TSV, told apart by their content.
     Delimited,
     Xlsx,
+    Xls,
+    Ods,
+    Unsupported,
 }
 
-pub const EXTENSIONS: [(&str, Format); 11] = [
+/// A file under any other name is read as plain text.
+const EXTENSIONS: [(&str, Format); 11] = [
     ("pdf", Format::Pdf),
-    ("docx", Format::Docx),
-    ("md", Format::Markdown),
-    ("markdown", Format::Markdown),
-    ("txt", Format::Text),
-    ("html", Format::Html),
-    ("htm", Format::Html),
-    ("csv", Format::Delimited),
-    ("tsv", Format::Delimited),
-    ("xlsx", Format::Xlsx),
-    ("xlsm", Format::Xlsx),
+    ("docx docm", Format::Docx),
+    ("pptx pptm", Format::Pptx),
+    ("epub", Format::Epub),
+    ("md markdown", Format::Markdown),
+    ("html htm xhtml", Format::Html),
+    ("csv tsv", Format::Delimited),
+    ("xlsx xlsm", Format::Xlsx),
+    ("xls", Format::Xls),
+    ("ods", Format::Ods),
+    ("doc ppt rtf odt odp xlsb pages numbers zip png jpg jpeg gif webp heic svg mp3 mp4", Format::Unsupported),
 ];
 
 impl Format {
-    pub fn of(name: &str) -> Option<Self> {
-        let (_, extension) = name.trim_end().rsplit_once('.')?;
-        EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)).map(|(_, format)| *format)
+    pub fn of(name: &str) -> Self {
+        let extension = name.trim_end().rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_listed = |known: &str| known.split(' ').any(|known| known.eq_ignore_ascii_case(extension));
+        EXTENSIONS.iter().find(|(known, _)| is_listed(known)).map_or(Self::Text, |(_, format)| *format)
     }
 
     /// Needs only a file's name and size, so a refusal comes before any of it is read.
     pub fn admit(name: &str, bytes: u64) -> Result<Self, Refusal> {
-        let format = Self::of(name).ok_or(Refusal::Unsupported)?;
-        match bytes {
-            0 => Err(Refusal::Empty),
+        match Self::of(name) {
+            Self::Unsupported => Err(Refusal::Unsupported),
+            _ if bytes == 0 => Err(Refusal::Empty),
             _ if bytes > MAX_FILE_MB << 20 => Err(Refusal::TooLarge),
-            _ => Ok(format),
+            format => Ok(format),
         }
+    }
+
+    pub(super) fn is_workbook(self) -> bool {
+        matches!(self, Self::Xlsx | Self::Xls | Self::Ods)
+    }
+
+    pub(super) fn is_sheet(self) -> bool {
+        self == Self::Delimited || self.is_workbook()
     }
 }
 
 /// Why a file was not added. Each message follows the file's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    #[error("Footnote does not read this kind of file. Save it as PDF, DOCX, Markdown, text, HTML, CSV, TSV or XLSX.")]
+    #[error("Footnote does not read this kind of file. Save it as PDF, DOCX, PPTX, XLSX, CSV, HTML or plain text.")]
     Unsupported,
     #[error("The file is empty: it holds no text. Check that it was saved in full.")]
     Empty,
@@ -79,11 +102,15 @@ pub enum Refusal {
     Unmapped,
     #[error("The file is protected by a password. Save a copy without one and add that.")]
     Password,
-    #[error("The file is in an older Office format under a newer name. Open it and save it as DOCX or XLSX.")]
+    #[error("The file is in an older Office format under a newer name. Open it and save it as DOCX, PPTX or XLSX.")]
     OldOffice,
     #[error("The file is damaged, or is not what its name says ({0}). Open it in its own program and save it again.")]
     Damaged(String),
-    #[error("The file is not UTF-8 text. Save it again as UTF-8 (in Excel, \"CSV UTF-8\").")]
+    #[error("The book is locked against copying (DRM). Add a copy without that lock.")]
+    Locked,
+    #[error(
+        "The file is not text in any encoding that could be recognised. Save it again as UTF-8 (in Excel, \"CSV UTF-8\")."
+    )]
     Encoding,
     #[error("A quotation mark on line {0} is never closed. Close or remove it and add the file again.")]
     OpenQuote(usize),

@@ -10,4 +10,4 @@ mod typed;
 pub use library::{Addition, Library, Listing};
 pub use limits::*;
 pub use records::{Entry, Record, pack};
-pub use typed::{TypedRows, typed_rows};
+pub use typed::{Choices, Column, ColumnKind, Guess, Topic, TypedRows, typed_rows};

@@ -6,17 +6,25 @@ use serde::{Deserialize, Serialize};
 use super::index;
 use crate::evidence::{Document, Origin, Section, Sentence, Table};
 
-const VERSION: u32 = 1;
+const PLAIN_VERSION: u32 = 1;
+/// The document has a folded table, which a reader of the plain version would take for an empty one.
+const FOLDED_VERSION: u32 = 2;
 /// A piece is closed once it holds this much.
 const PIECE_BYTES: usize = 64 << 10;
 /// Roughly what JSON adds to each part of a piece.
 const PART_BYTES: usize = 48;
 
 pub(super) const ENTRIES: &str = "library/entry/";
+const PIECES: &str = "library/text/";
 pub(super) const UNFINISHED: &str = "library/unfinished/";
 
 pub(super) fn pieces_prefix(id: &str) -> String {
-    format!("library/text/{id}/")
+    format!("{PIECES}{id}/")
+}
+
+/// The id of the document that a record belongs to.
+pub(super) fn owner(key: &str) -> &str {
+    key.strip_prefix(PIECES).map_or(key.rsplit('/').next(), |rest| rest.split('/').next()).unwrap_or_default()
 }
 
 /// A key and its value.
@@ -29,7 +37,7 @@ pub struct Entry {
     pub origin: Origin,
     pub sentences: usize,
     pub tables: usize,
-    /// What the person should know of how the file was read.
+    /// The origin's remarks, and what will be asked before a calculation.
     pub remarks: Vec<String>,
     pub(super) pieces: usize,
 }
@@ -37,7 +45,11 @@ pub struct Entry {
 impl Entry {
     /// `None` for an entry that is damaged, or that another version wrote.
     pub fn parse(json: &str) -> Option<Self> {
-        serde_json::from_str::<Self>(json).ok().filter(|entry| entry.version == VERSION)
+        serde_json::from_str::<Self>(json).ok().filter(|entry| [PLAIN_VERSION, FOLDED_VERSION].contains(&entry.version))
+    }
+
+    pub(super) fn is_folded(&self) -> bool {
+        self.version == FOLDED_VERSION
     }
 
     pub fn to_json(&self) -> String {
@@ -68,9 +80,10 @@ impl Piece {
 /// Hands each record of `document` to `emit`, and gives the entry that makes them part of the library.
 pub fn pack(document: Document, remarks: Vec<String>, emit: &mut dyn FnMut(Record)) -> Entry {
     index::shards(&document).for_each(&mut *emit);
+    let version = if document.is_folded() { FOLDED_VERSION } else { PLAIN_VERSION };
+    let (sentence_count, table_count) = (document.unfolded().count(), document.tables.len());
     let Document { origin, sections, sentences, tables, .. } = document;
     let prefix = pieces_prefix(&origin.id);
-    let (sentence_count, table_count) = (sentences.len(), tables.len());
     let mut packer = Packer { prefix, piece: Piece::default(), bytes: 0, pieces: 0, emit };
     for section in sections {
         packer.room_for(section.heading.len()).sections.push(section);
@@ -89,7 +102,7 @@ pub fn pack(document: Document, remarks: Vec<String>, emit: &mut dyn FnMut(Recor
         }
     }
     packer.close();
-    Entry { version: VERSION, origin, sentences: sentence_count, tables: table_count, remarks, pieces: packer.pieces }
+    Entry { version, origin, sentences: sentence_count, tables: table_count, remarks, pieces: packer.pieces }
 }
 
 struct Packer<'a> {

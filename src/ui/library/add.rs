@@ -1,9 +1,6 @@
 //! The place to choose, drop or paste documents, and what becomes of them.
 
-use footnote::{
-    browser::reader::Stage,
-    sources::documents::{EXTENSIONS, MAX_FILE_MB},
-};
+use footnote::{browser::reader::Stage, sources::documents::MAX_FILE_MB};
 use js_sys::Array;
 use leptos::{ev, html, prelude::*};
 use wasm_bindgen::JsCast;
@@ -28,7 +25,6 @@ pub fn DropZone() -> impl IntoView {
             input.set_value("");
         }
     };
-    let accepted = EXTENSIONS.map(|(extension, _)| format!(".{extension}")).join(",");
     let busy = Memo::new(|_| queue::progress().is_some());
     let cancel = move |_| {
         queue::cancel();
@@ -41,14 +37,13 @@ pub fn DropZone() -> impl IntoView {
                 type="file"
                 class="visually-hidden"
                 multiple
-                accept=accepted
                 aria-describedby=hint.clone()
                 node_ref=input
                 on:change=chosen
             />
             <label for=id class="button">"Add documents"</label>
             <p id=hint class="hint">
-                "Or drop files here, or paste files or text. PDF, DOCX, Markdown, text, HTML, CSV, TSV or XLSX, up to "
+                "Or drop files here, or paste files or text. PDF, Word, PowerPoint, spreadsheets, EPUB, HTML or any text, up to "
                 {MAX_FILE_MB} " MB each."
             </p>
         </div>

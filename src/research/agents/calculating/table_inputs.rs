@@ -50,12 +50,12 @@ pub async fn tables(task: &Task) -> Result<Vec<Input>, Halt> {
                     format!("It has over {} cells, too many to calculate on: use none of it.", limits::CELLS_FOR_CODE);
             } else {
                 let clock = &task.context().ports.clock;
-                let typed = typed_rows(table, &document.origin, &|| clock.breathe()).await;
-                for row in typed.iter() {
+                let typed = typed_rows(table, &document.origin, &[], &|| clock.breathe()).await;
+                for row in typed.objects() {
                     input.rows.push(row.to_string());
                     clock.breathe().await;
                 }
-                input.doubts = typed.doubts.join(" ");
+                input.doubts = typed.questions().map(|guess| guess.finding.clone()).collect::<Vec<_>>().join(" ");
             }
             inputs.push(input);
         }

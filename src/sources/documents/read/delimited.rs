@@ -1,16 +1,18 @@
 //! CSV and TSV.
 
+use std::{borrow::Cow, io::Read};
+
 use super::{
-    Draft, damaged,
+    damaged,
     grid::{self, Allowance, Row},
 };
-use crate::sources::documents::Refusal;
+use crate::{evidence::DocumentBuilder, sources::documents::Refusal};
 
 /// On a tie the later one wins: commas are the likeliest to stand inside cells.
 const SEPARATORS: [char; 4] = [',', '|', ';', '\t'];
 const SAMPLE_BYTES: usize = 64 << 10;
 
-pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Refusal> {
+pub(super) fn read(text: &str, builder: &mut DocumentBuilder) -> Result<(), Refusal> {
     // Excel's line that names the separator, and the fence of a table copied from a chat, are no rows.
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
     let text = if first.starts_with("sep=") || first.starts_with("```") { rest } else { text };
@@ -28,13 +30,17 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Result<(), Refusal> {
         // A spreadsheet counts a blank line as a row, and a cell of several lines as one.
         breaks_in_cells += record.as_slice().matches('\n').count() as u64;
         let number = reader.position().line().saturating_sub(1 + breaks_in_cells);
-        rows.push(Row { number, cells: record.iter().map(|cell| cell.trim().to_owned()).collect() });
+        // With room for the row's number, which would otherwise double a million allocations.
+        let mut cells = Vec::with_capacity(record.len() + 1);
+        cells.extend(record.iter().map(|cell| cell.trim().to_owned()));
+        rows.push(Row { number, cells });
     }
-    grid::read(rows, draft, &mut Allowance::default())
+    grid::read(rows, builder, &mut Allowance::default())
 }
 
-fn reader(text: &str, separator: char) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().delimiter(separator as u8).has_headers(false).flexible(true).from_reader(text.as_bytes())
+fn reader(text: &str, separator: char) -> csv::Reader<impl Read> {
+    let lines = text.as_bytes().chain(b"\n".as_slice());
+    csv::ReaderBuilder::new().delimiter(separator as u8).has_headers(false).flexible(true).from_reader(lines)
 }
 
 /// How many of the opening rows have the commonest number of cells, if that is more than one. A separator that splits
@@ -54,8 +60,11 @@ fn agreement(text: &str, separator: char) -> (usize, bool) {
 
 /// `a, "b, c"` means two cells to whoever typed it. Also gives the line of a quotation mark that is never closed,
 /// which would swallow every row after it.
-fn without_spaces_before_quotes(text: &str, separator: char) -> (String, Option<usize>) {
-    let mut tidy = String::with_capacity(text.len() + 1);
+fn without_spaces_before_quotes(text: &str, separator: char) -> (Cow<'_, str>, Option<usize>) {
+    if !text.contains('"') {
+        return (text.into(), None);
+    }
+    let mut tidy = String::with_capacity(text.len());
     let (mut line, mut open, mut may_open) = (1, None, true);
     for letter in text.chars() {
         line += usize::from(letter == '\n');
@@ -69,6 +78,5 @@ fn without_spaces_before_quotes(text: &str, separator: char) -> (String, Option<
         }
         tidy.push(letter);
     }
-    tidy.push('\n');
-    (tidy, open)
+    (tidy.into(), open)
 }

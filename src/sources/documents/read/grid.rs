@@ -1,13 +1,21 @@
 //! Finds the tables in a sheet of cells: their titles, headers and rows.
 
-use super::Draft;
 use crate::{
-    evidence::MAX_LABEL_CHARS,
-    sources::documents::{MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_MB, Refusal, typed::cell::Cell},
+    evidence::{DocumentBuilder, MAX_LABEL_CHARS},
+    sources::documents::{
+        MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_MB, Refusal,
+        typed::{
+            ROW_HEADERS,
+            cell::Cell,
+            header::{FirstRow, SAMPLE_ROWS, is_value, year},
+        },
+    },
 };
 
 /// How far down a header is looked for.
 const OPENING_ROWS: usize = 50;
+/// A table with more rows is stored folded.
+const MAX_UNFOLDED_ROWS: usize = 2_000;
 
 pub(super) struct Row {
     /// As a spreadsheet shows it.
@@ -50,7 +58,11 @@ impl Allowance {
     }
 }
 
-pub(super) fn read(mut rows: Vec<Row>, draft: &mut Draft, allowance: &mut Allowance) -> Result<(), Refusal> {
+pub(super) fn read(
+    mut rows: Vec<Row>,
+    builder: &mut DocumentBuilder,
+    allowance: &mut Allowance,
+) -> Result<(), Refusal> {
     rows.retain(|row| row.filled().any(|cell| cell.contains(char::is_alphanumeric)));
     let starts: Vec<usize> = (1..rows.len()).filter(|at| rows.get(at - 1..).is_some_and(starts_table)).collect();
     let mut blocks: Vec<Vec<Row>> = starts.into_iter().rev().map(|at| rows.split_off(at)).collect();
@@ -58,9 +70,9 @@ pub(super) fn read(mut rows: Vec<Row>, draft: &mut Draft, allowance: &mut Allowa
     if blocks.is_empty() || rows.windows(2).any(starts_with_header) || (rows.len() > 1 && !rows.iter().all(is_narrow)) {
         blocks.push(rows);
     } else {
-        preamble(&rows, draft);
+        preamble(&rows, builder);
     }
-    blocks.into_iter().rev().try_for_each(|block| table(block, draft, allowance))
+    blocks.into_iter().rev().try_for_each(|block| table(block, builder, allowance))
 }
 
 /// Whether a blank row follows the first of `rows`, and then a new header, perhaps under a title.
@@ -79,9 +91,9 @@ fn starts_with_header(rows: &[Row]) -> bool {
 }
 
 /// Titles and export details are text, and no part of a table.
-fn preamble(rows: &[Row], draft: &mut Draft) {
+fn preamble(rows: &[Row], builder: &mut DocumentBuilder) {
     for row in rows {
-        draft.builder.item(&row.filled().collect::<Vec<_>>().join(" "));
+        builder.item(&row.filled().collect::<Vec<_>>().join(" "));
     }
 }
 
@@ -94,36 +106,49 @@ pub(super) fn labels_values(header: &[String], row: &[String]) -> bool {
     header.iter().all(|cell| !is_value(cell) || (years > 1 && is_year(cell))) && header.iter().zip(row).any(labelled)
 }
 
-fn is_value(cell: &str) -> bool {
-    matches!(Cell::of(cell), Cell::Figure(_) | Cell::Date(_))
-}
-
 fn is_year(cell: &str) -> bool {
-    cell.parse::<u16>().is_ok_and(|year| (1500..=2200).contains(&year))
+    year(cell).is_some()
 }
 
-fn table(mut rows: Vec<Row>, draft: &mut Draft, allowance: &mut Allowance) -> Result<(), Refusal> {
-    let body = rows.split_off(table_start(&rows));
-    let mut body = body.into_iter().peekable();
-    let has_header = |first: &Row, next: Option<&Row>| next.is_some_and(|next| !is_data(&first.cells, &next.cells));
-    let Some(first) = body.next() else { return Ok(()) };
-    let (mut headers, first) =
-        if has_header(&first, body.peek()) { (first.cells, None) } else { (vec![], Some(first)) };
-    let mut body: Vec<Row> = first.into_iter().chain(body).collect();
+/// The header of a table in a text, which has one if it `is_marked` so or if its cells show one.
+pub(super) fn take_header(rows: &mut Vec<Vec<String>>, is_marked: bool) -> Vec<String> {
+    let [first, below @ ..] = rows.as_slice() else { return Vec::new() };
+    let below: Vec<&[String]> = below.iter().take(SAMPLE_ROWS).map(Vec::as_slice).collect();
+    // Two columns are as often a list of names and values, whose first value may be a word.
+    let has_column_of_values = |column: usize| {
+        below.len() > 1 && below.iter().all(|row| row.get(column).is_some_and(|cell| cell.is_empty() || is_value(cell)))
+    };
+    let is_shown = FirstRow::of(first, &below) == FirstRow::Header
+        && !first.iter().any(|cell| matches!(Cell::of(cell), Cell::Figure(_)) && !is_year(cell))
+        && below.iter().flat_map(|row| row.iter()).any(|cell| is_value(cell))
+        && (first.len() > 2 || (0..2).any(has_column_of_values));
+    if !below.is_empty() && (is_marked || is_shown) { rows.remove(0) } else { Vec::new() }
+}
+
+fn table(mut rows: Vec<Row>, builder: &mut DocumentBuilder, allowance: &mut Allowance) -> Result<(), Refusal> {
+    let mut above: Vec<Row> = rows.drain(..table_start(&rows)).collect();
+    let mut body = rows;
+    let below: Vec<&[String]> = body.iter().skip(1).take(SAMPLE_ROWS).map(|row| row.cells.as_slice()).collect();
+    // A row that may be data is kept as data, since a wrong header would garble every quote.
+    let mut headers = match body.first().map(|first| FirstRow::of(&first.cells, &below)) {
+        Some(FirstRow::Header) => body.remove(0).cells,
+        Some(FirstRow::Data | FirstRow::Unsure) => Vec::new(),
+        None => return Ok(()),
+    };
     if let [second, third, ..] = body.as_slice()
         && continues_header(&headers, &second.cells, &third.cells)
     {
         headers = stacked(&headers, &body.remove(0).cells);
     } else if has_repeats(&headers)
-        && let Some(groups) = rows.pop_if(|above| above.filled().count() > 1)
+        && let Some(groups) = above.pop_if(|row| row.filled().count() > 1)
     {
         headers = stacked(&groups.cells, &headers);
     }
-    preamble(&rows, draft);
+    preamble(&above, builder);
     let is_longer = |row: &&Row| row.cells.iter().skip(headers.len()).any(|cell| !cell.is_empty());
     if let Some(row) = body.iter().find(is_longer).filter(|_| !headers.is_empty()) {
         let cure = "Put quotation marks around a cell that holds the separator";
-        draft.remarks.push(format!("Row {} has more cells than the header. {cure}.", row.number));
+        builder.remark(&format!("Row {} has more cells than the header. {cure}.", row.number));
     }
     let mut used: Vec<bool> = Vec::new();
     for cells in body.iter().map(|row| &row.cells).chain([&headers]) {
@@ -131,15 +156,22 @@ fn table(mut rows: Vec<Row>, draft: &mut Draft, allowance: &mut Allowance) -> Re
         used.iter_mut().zip(cells).for_each(|(used, cell)| *used |= !cell.is_empty());
     }
     // The row's number leads each row, so that every quote says where it stands in the file.
-    let led_by = |lead: String, cells: Vec<String>| -> Vec<String> {
-        let kept = cells.into_iter().zip(&used).filter(|(_, used)| **used).map(|(cell, _)| cell);
-        std::iter::once(lead).chain(kept).collect()
+    let led_by = |lead: String, mut cells: Vec<String>| {
+        let mut used = used.iter();
+        cells.retain(|_| used.next() == Some(&true));
+        cells.insert(0, lead);
+        cells
     };
-    let taken = headers.iter().any(|header| header.eq_ignore_ascii_case("row"));
-    let headers = led_by(if taken { "Sheet row" } else { "Row" }.to_owned(), headers);
+    let [usual, other] = ROW_HEADERS;
+    let taken = headers.iter().any(|header| header.eq_ignore_ascii_case(usual));
+    let headers = led_by(if taken { other } else { usual }.to_owned(), headers);
     let body: Vec<Vec<String>> = body.into_iter().map(|row| led_by(row.number.to_string(), row.cells)).collect();
     body.iter().try_for_each(|cells| allowance.spend_row(&headers, cells))?;
-    draft.builder.table("", headers, body);
+    if body.len() > MAX_UNFOLDED_ROWS {
+        builder.folded_table(headers, body)
+    } else {
+        builder.table("", headers, body)
+    };
     Ok(())
 }
 
@@ -161,16 +193,6 @@ fn table_start(rows: &[Row]) -> usize {
 pub(super) fn commonest(widths: &[usize]) -> usize {
     let count = |width: usize| widths.iter().filter(|other| **other == width).count();
     widths.iter().copied().max_by_key(|width| (count(*width), *width)).unwrap_or(0)
-}
-
-/// Whether a first row has a value like the one below it, and no word over a value.
-fn is_data(first: &[String], next: &[String]) -> bool {
-    let pairs = || first.iter().zip(next).map(|(above, below)| (above, below, Cell::of(above), Cell::of(below)));
-    let alike = pairs().any(|pair| match pair {
-        (above, below, Cell::Figure(_), Cell::Figure(_)) => is_year(above) == is_year(below) || !is_year(above),
-        (_, _, above, below) => matches!((above, below), (Cell::Date(_), Cell::Date(_))),
-    });
-    alike && !pairs().any(|pair| matches!(pair, (_, _, Cell::Text, Cell::Figure(_) | Cell::Date(_))))
 }
 
 /// Whether `second` is a row of units, or of names under a row of groups.

@@ -5,10 +5,13 @@ use std::collections::HashMap;
 use pulldown_cmark::{Event, Options, Tag, TagEnd};
 
 use super::{html, text::append};
-use crate::evidence::{DocumentBuilder, markdown_events};
+use crate::evidence::{DocumentBuilder, STRUCK_OUT, markdown_events};
 
 pub(super) fn read(markdown: &str, builder: &mut DocumentBuilder) {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let mut text = String::new();
     let mut rows: Vec<Vec<String>> = Vec::new();
     let (mut lists, mut wrapped) = (0_usize, false);
@@ -17,8 +20,16 @@ pub(super) fn read(markdown: &str, builder: &mut DocumentBuilder) {
         let next = notes.len() + 1;
         format!("[{}]", notes.entry(label.to_lowercase()).or_insert(next))
     };
+    let mut struck = 0_usize;
     for event in markdown_events(markdown, options) {
         match event {
+            Event::Start(Tag::Strikethrough) => struck += 1,
+            Event::End(TagEnd::Strikethrough) => struck = struck.saturating_sub(1),
+            Event::InlineHtml(tag) if ["<s>", "<del>", "<strike>"].contains(&&*tag) => struck += 1,
+            Event::InlineHtml(tag) if ["</s>", "</del>", "</strike>"].contains(&&*tag) => {
+                struck = struck.saturating_sub(1)
+            }
+            Event::Text(_) | Event::Code(_) if struck > 0 => builder.remark(STRUCK_OUT),
             Event::Text(part) | Event::Code(part) if std::mem::take(&mut wrapped) => append(&mut text, &part),
             Event::Text(part) | Event::Code(part) | Event::Html(part) => text.push_str(&part),
             Event::SoftBreak => wrapped = true,
@@ -38,7 +49,7 @@ pub(super) fn read(markdown: &str, builder: &mut DocumentBuilder) {
             Event::Start(Tag::TableHead | Tag::TableRow) => rows.push(Vec::new()),
             Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link) => {}
             Event::End(end) => {
-                wrapped = false;
+                (wrapped, struck) = (false, 0);
                 lists -= usize::from(end == TagEnd::Item);
                 end_block(end, std::mem::take(&mut text), lists > 0, &mut rows, builder);
             }
@@ -65,9 +76,7 @@ fn end_block(end: TagEnd, text: String, in_list: bool, rows: &mut Vec<Vec<String
             builder.table("", rows.next().unwrap_or_default(), rows.collect());
         }
         TagEnd::HtmlBlock => {
-            for sentence in html(&text).sentences {
-                builder.paragraph(&sentence.text);
-            }
+            builder.append(html(&text));
         }
         _ => {
             for line in text.lines() {

@@ -2,18 +2,19 @@
 
 use crate::evidence::DocumentBuilder;
 
-/// A text longer than this is cited by line, to within about this many.
-const LINES_TO_A_SECTION: usize = 40;
+/// A text longer than the first number of lines is cited by line, to within an eighth of it between these bounds.
+const LINES_TO_A_SECTION: (usize, usize) = (10, 40);
 /// Editors and mail programs wrap lines at no fewer characters than this.
 const NARROWEST_WRAP: usize = 50;
 
 pub(super) fn read(text: &str, builder: &mut DocumentBuilder) {
-    let mut next_section = if text.lines().nth(LINES_TO_A_SECTION).is_some() { 1 } else { usize::MAX };
+    let ((fewest, most), count) = (LINES_TO_A_SECTION, text.lines().count());
+    let mut next_section = if count > fewest { 1 } else { usize::MAX };
     let mut lines = (1..).zip(text.lines().map(str::trim)).peekable();
     while let Some((number, mut last)) = lines.find(|(_, line)| !line.is_empty()) {
         if number >= next_section {
             builder.heading(1, &format!("From line {number}"), None);
-            next_section = number + LINES_TO_A_SECTION;
+            next_section = number + (count / 8).clamp(fewest, most);
         }
         let mut paragraph = last.to_owned();
         while let Some((_, line)) = lines.next_if(|(at, line)| wraps(last, line, *at >= next_section)) {
@@ -61,7 +62,8 @@ pub(super) fn starts_item(line: &str) -> bool {
 pub(super) fn is_marker(word: &str) -> bool {
     let is_label = |label: &str| {
         let label = label.trim_start_matches('(');
-        (label.len() <= 2 && label.parse::<u8>().is_ok()) || (label.len() == 1 && word.ends_with(')'))
+        (label.len() <= 2 && label.parse::<u8>().is_ok())
+            || (label.len() == 1 && (word.ends_with(')') || ("a"..="h").contains(&label)))
     };
     ["-", "*", "•", "◦", "▪", "●", "○", "■"].contains(&word) || word.strip_suffix(['.', ')']).is_some_and(is_label)
 }

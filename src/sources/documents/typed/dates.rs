@@ -40,6 +40,12 @@ pub(super) fn date(cell: &str) -> Option<[Option<String>; 2]> {
     readings.iter().any(Option::is_some).then_some(readings)
 }
 
+/// The day that a spreadsheet stores as this number.
+pub(super) fn from_serial(days: f64) -> Option<String> {
+    let day = chrono::NaiveDate::from_ymd_opt(1899, 12, 30)?.checked_add_days(chrono::Days::new(days as u64))?;
+    Some(day.to_string())
+}
+
 fn month(name: &str) -> Option<u32> {
     let name = name.to_ascii_lowercase();
     (1..).zip(MONTHS).find(|(_, month)| name.len() >= 3 && month.starts_with(&name)).map(|(number, _)| number)

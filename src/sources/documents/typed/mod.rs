@@ -1,160 +1,131 @@
-//! A table's cells as numbers and dates, for code to calculate on.
-//!
-//! "1,234" and "01/02/2024" can each be read in two ways. The other cells of the column decide, then what is known of
-//! the source, then the rest of the table. If none of them does, the cell stays text and a doubt says so.
+//! A table as code gets it: its rows of data, with their cells as numbers and dates, and all that had to be guessed.
 
 pub(super) mod cell;
+mod columns;
 mod dates;
+mod guess;
+pub(super) mod header;
 mod numbers;
+mod rows;
+mod sums;
 mod tally;
 
+use std::borrow::Cow;
+
+pub use columns::{Column, ColumnKind};
+pub use guess::{Choices, Guess, Topic};
 use serde_json::Value;
 
-use self::{cell::Cell, tally::Tally};
+use self::{cell::Cell, columns::columns, guess::Guesses, header::FirstRow, rows::Sheet};
 use super::Format;
 use crate::evidence::{Origin, Pause, SourceKind, Table};
 
-const TOTALS: [&str; 10] =
-    ["total", "totals", "grand total", "sum", "gesamt", "summe", "totale", "итого", "合計", "合计"];
-/// Languages whose wikis write a decimal point, and those that write a decimal comma.
-const DECIMAL_MARKS: [&str; 2] = ["en simple ja zh ko he hi th", "de fr it nl pt ru uk pl cs sv da fi tr id vi"];
-const CELLS_BETWEEN_PAUSES: usize = 256;
+/// The names of the column that leads a sheet's table with each row's number. The second serves if the first is taken.
+pub(super) const ROW_HEADERS: [&str; 2] = ["Row", "Sheet row"];
 
 pub struct TypedRows<'a> {
-    rows: &'a [Vec<String>],
-    columns: Vec<Column>,
-    /// What was left as text or left out, and why. For the person and for the coder.
-    pub doubts: Vec<String>,
+    rows: Vec<Row<'a>>,
+    pub columns: Vec<Column>,
+    pub guesses: Vec<Guess>,
 }
 
-struct Column {
-    name: String,
-    kind: Kind,
-    /// Which of a cell's two readings holds, where that is known.
-    reading: Option<usize>,
+struct Row<'a> {
+    /// Its place in the stored table, where the header is 0.
+    stored: usize,
+    /// As the person would count it.
+    number: usize,
+    cells: Cow<'a, [String]>,
 }
 
-#[derive(Clone, PartialEq)]
-enum Kind {
-    Text,
-    Number { unit: String },
-    Date,
-}
-
-/// Reads `table` once to settle the type of each column. A last row of totals is left out.
-pub async fn typed_rows<'a>(table: &'a Table, origin: &Origin, pause: Pause<'_>) -> TypedRows<'a> {
-    let mut doubts = Vec::new();
-    let is_total = |cell: &String| TOTALS.contains(&cell.trim_end_matches(':').to_lowercase().as_str());
-    let rows = match table.rows.split_last() {
-        Some((last, rows)) if rows.len() > 1 && last.iter().take(2).any(is_total) => {
-            doubts.push("The last row holds totals, so calculations leave it out.".to_owned());
-            rows
-        }
-        _ => &table.rows,
+/// Works on the table as it is stored, so that every document gains from what is learned here.
+pub async fn typed_rows<'a>(
+    table: &'a Table,
+    origin: &Origin,
+    choices: &[(Topic, usize)],
+    pause: Pause<'_>,
+) -> TypedRows<'a> {
+    let mut guesses = Guesses { choices, made: Vec::new() };
+    let is_own = origin.kind == SourceKind::Documents;
+    let is_sheet = is_own
+        && Format::of(&origin.title).is_sheet()
+        && table.headers.first().is_some_and(|header| ROW_HEADERS.contains(&header.as_str()));
+    let first_column = usize::from(is_sheet);
+    let row = |(stored, cells): (usize, &'a Vec<String>)| {
+        let number = cells.first().filter(|_| is_sheet).and_then(|number| number.parse().ok());
+        Row { stored, number: number.unwrap_or(stored), cells: Cow::Borrowed(cells) }
     };
-    let mut tallies: Vec<Tally> = Vec::new();
-    let cells = rows.iter().flat_map(|row| row.iter().enumerate());
-    for (seen, (column, cell)) in cells.enumerate() {
-        if seen % CELLS_BETWEEN_PAUSES == 0 {
-            pause().await;
-        }
-        if tallies.len() <= column {
-            tallies.push(Tally::default());
-        }
-        if let Some(tally) = tallies.get_mut(column) {
-            tally.count(cell);
-        }
+    let mut rows: Vec<Row> = (1..).zip(&table.rows).map(row).collect();
+    let mut headers = table.headers.clone();
+    if is_own {
+        settle_header(&mut headers, &mut rows, first_column, &mut guesses);
     }
-    let kinds: Vec<Kind> = tallies.iter().map(Tally::kind).collect();
-    let across = |is_date: bool| {
-        let alike =
-            tallies.iter().zip(&kinds).filter(|(_, kind)| **kind != Kind::Text && (**kind == Kind::Date) == is_date);
-        alike.fold([false; 2], |[a, b], (tally, kind)| {
-            let [first, second] = tally.votes(kind).only;
-            [a || first, b || second]
-        })
+
+    // Sums and notes can only be found in typed columns, and must then have no say in the columns' types.
+    let mut first_guesses = Guesses { choices, made: Vec::new() };
+    let mut typed = columns(&headers, &rows, origin, &mut first_guesses, pause).await;
+    let sheet = Sheet { headers: &headers, rows: &rows, columns: &typed, first_column };
+    let left_out = sheet.left_out(&mut guesses, pause).await;
+    if left_out.is_empty() {
+        guesses.made.extend(first_guesses.made);
+    } else {
+        rows =
+            rows.into_iter().enumerate().filter(|(place, _)| !left_out.contains(place)).map(|(_, row)| row).collect();
+        typed = columns(&headers, &rows, origin, &mut guesses, pause).await;
+    }
+    let mut guesses = guesses.made;
+    guesses.retain(|guess| !(is_sheet && guess.topic == Topic::Serials(0)));
+    TypedRows { rows, columns: typed, guesses }
+}
+
+fn settle_header(headers: &mut Vec<String>, rows: &mut Vec<Row>, first_column: usize, guesses: &mut Guesses) {
+    let has_header = headers.iter().skip(first_column).any(|header| !header.is_empty());
+    let lines = has_header.then_some(&**headers).into_iter().chain(rows.iter().map(|row| &*row.cells));
+    let lines: Vec<&[String]> =
+        lines.take(header::SAMPLE_ROWS).map(|cells| cells.get(first_column..).unwrap_or_default()).collect();
+    let [first, below @ ..] = lines.as_slice() else { return };
+    // Only a sheet has nothing but its cells to show a header by.
+    let is_sheet = first_column > 0;
+    let likely = match FirstRow::of(first, below) {
+        FirstRow::Unsure if is_sheet => None,
+        _ if has_header => Some(0),
+        FirstRow::Header if is_sheet => Some(0),
+        FirstRow::Data => Some(1),
+        FirstRow::Header | FirstRow::Unsure => None,
     };
-    let (date_order, decimal_mark) = (sole(across(true)), sole(across(false)));
-    let mut names = fnv::FnvHashSet::default();
-    let mut columns = Vec::new();
-    for (index, (tally, kind)) in tallies.iter().zip(kinds).enumerate() {
-        let votes = tally.votes(&kind);
-        let elsewhere = if kind == Kind::Date {
-            date_order
-        } else {
-            known_decimal_mark(origin, votes.ambiguous.as_deref()).or(decimal_mark)
-        };
-        let reading = if votes.only == [false; 2] { elsewhere } else { sole(votes.only) };
-        let mut name = column_name(table.headers.get(index), index, &kind);
-        while !names.insert(name.clone()) {
-            name = format!("{name} ({})", index + 1);
-        }
-        doubts.extend(tally.doubt(&name, &kind, reading));
-        columns.push(Column { name, kind, reading });
+    let shown: String = first.join(" | ").chars().take(80).collect();
+    let finding = format!("The first row ({shown}) may name the columns.");
+    let chosen = guesses.make(Topic::Header, finding, ["It names the columns", "It is data"], likely);
+    if chosen == Some(0) && !has_header {
+        headers.truncate(first_column);
+        headers.extend(rows.remove(0).cells.iter().skip(first_column).cloned());
+    } else if chosen == Some(1) && has_header {
+        let number = rows.first().map_or(1, |row| row.number.saturating_sub(1));
+        let cells = is_sheet.then(|| number.to_string()).into_iter().chain(headers.split_off(first_column)).collect();
+        rows.insert(0, Row { stored: 0, number, cells });
     }
-    TypedRows { rows, columns, doubts }
 }
 
 impl TypedRows<'_> {
-    /// An object for each row, made as it is asked for. Numbers are as written ("12%" is 12, under a name that ends
-    /// in "(%)"), dates are ISO 8601 text, and a missing value is null.
-    pub fn iter(&self) -> impl Iterator<Item = Value> {
+    pub fn count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// A value for each column of each row, made as it is asked for. Numbers are as written ("12%" is 12, in a column
+    /// whose name ends in "(%)"), dates are ISO 8601 text, and a missing value is null.
+    pub fn values(&self) -> impl Iterator<Item = Vec<Value>> {
         self.rows.iter().map(|row| {
-            let cells = row.iter().map(String::as_str).chain(std::iter::repeat(""));
-            self.columns.iter().zip(cells).map(|(column, cell)| (column.name.clone(), column.value(cell))).collect()
+            let cells = row.cells.iter().map(String::as_str).chain(std::iter::repeat(""));
+            self.columns.iter().zip(cells).map(|(column, cell)| column.value(cell)).collect()
         })
     }
-}
 
-impl Column {
-    fn value(&self, cell: &str) -> Value {
-        let typed = match (&self.kind, Cell::of(cell)) {
-            (Kind::Text, _) => cell.is_empty().then_some(Value::Null),
-            (_, Cell::Missing) => Some(Value::Null),
-            (Kind::Date, Cell::Date(readings)) => choose(readings, self.reading).map(Value::from),
-            (Kind::Number { unit }, Cell::Figure(figure)) if figure.unit == *unit => {
-                let is_whole = |number: f64| number.fract() == 0.0 && number.abs() < 1e15;
-                let number = choose(figure.readings, self.reading);
-                number.map(|number| if is_whole(number) { (number as i64).into() } else { number.into() })
-            }
-            _ => None,
-        };
-        typed.unwrap_or_else(|| cell.into())
+    /// Each row as an object by column name.
+    pub fn objects(&self) -> impl Iterator<Item = Value> {
+        self.values().map(|values| self.columns.iter().map(|column| column.name.clone()).zip(values).collect())
     }
-}
 
-fn choose<T: PartialEq>(readings: [Option<T>; 2], reading: Option<usize>) -> Option<T> {
-    match readings {
-        [Some(first), Some(second)] if first != second => [first, second].into_iter().nth(reading?),
-        [first, second] => first.or(second),
-    }
-}
-
-fn sole(possible: [bool; 2]) -> Option<usize> {
-    match possible {
-        [true, false] => Some(0),
-        [false, true] => Some(1),
-        _ => None,
-    }
-}
-
-fn known_decimal_mark(origin: &Origin, cell: Option<&str>) -> Option<usize> {
-    match origin.kind {
-        SourceKind::Wiki | SourceKind::Samples => {
-            DECIMAL_MARKS.iter().position(|languages| languages.split(' ').any(|known| known == origin.language))
-        }
-        // A workbook holds real numbers, which its reader writes with a point. A comma shows text that someone typed.
-        SourceKind::Documents => (Format::of(&origin.title) == Some(Format::Xlsx) && !cell?.contains(',')).then_some(0),
-        _ => None,
-    }
-}
-
-fn column_name(header: Option<&String>, index: usize, kind: &Kind) -> String {
-    let header = header.filter(|header| !header.is_empty()).cloned().unwrap_or_else(|| format!("Column {}", index + 1));
-    match kind {
-        Kind::Number { unit } if !unit.is_empty() && !header.contains(&format!("({unit})")) => {
-            format!("{header} ({unit})")
-        }
-        _ => header,
+    /// What the person must settle before any code runs.
+    pub fn questions(&self) -> impl Iterator<Item = &Guess> {
+        self.guesses.iter().filter(|guess| guess.chosen.is_none())
     }
 }

@@ -1,8 +1,11 @@
 //! Numbers as people write them in tables.
 
-const CURRENCIES: &str = "$€£¥₹₩₽₺₪฿";
-const MINUS: [char; 3] = ['-', '−', '–'];
-const GROUPING: [char; 6] = [' ', '\u{A0}', '\u{202F}', '\u{2009}', '\'', '’'];
+const CURRENCY_SIGNS: &str = "$€£¥₹₩₽₺₪฿₫₴₦₱円元";
+/// Those that are written before an amount. After one, any short word is its unit.
+const CURRENCY_CODES: &str = "USD EUR GBP CHF JPY CNY RMB INR AUD CAD NZD SEK NOK DKK PLN CZK HUF BRL MXN ZAR SGD HKD \
+    AED KRW TRY RUB Rs Rs. kr kr. Fr. Rp RM";
+const MINUS: [char; 5] = ['-', '−', '–', '▲', '△'];
+const GROUPING: [char; 3] = [' ', '\'', '’'];
 /// A double holds this many digits exactly. A longer whole number is an identifier.
 const MAX_DIGITS: usize = 15;
 const MAX_UNIT_CHARS: usize = 12;
@@ -17,27 +20,51 @@ pub struct Figure {
     pub padded: bool,
 }
 
-pub(super) fn figure(cell: &str) -> Option<Figure> {
-    let bracketed = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    let text = bracketed.unwrap_or(cell);
-    let is_digit = |letter: char| letter.is_ascii_digit();
-    let (before, rest) = text.split_at_checked(text.find(|letter| is_digit(letter) || letter == '.')?)?;
-    let (digits, after) = rest.split_at_checked(rest.rfind(is_digit)? + 1)?;
+pub(super) fn is_currency(unit: &str) -> bool {
+    let has_sign = unit.ends_with(|letter| CURRENCY_SIGNS.contains(letter)) && unit.chars().count() <= 3;
+    has_sign || (!unit.is_empty() && CURRENCY_CODES.split_whitespace().any(|code| code == unit))
+}
 
-    let signs = before.matches(MINUS).count() + usize::from(bracketed.is_some()) + usize::from(after.ends_with(MINUS));
-    let currency = before.trim_matches(|letter| MINUS.contains(&letter) || letter == '+' || letter == ' ');
-    let is_currency = currency.ends_with(|letter| CURRENCIES.contains(letter)) && currency.chars().count() <= 3;
-    let after = after.trim_end_matches(MINUS);
+/// The accounting format writes zero as a dash beside the currency.
+pub(super) fn accountants_zero(cell: &str) -> Option<Figure> {
+    let unit = cell.strip_suffix(MINUS).or(cell.strip_prefix(MINUS))?.trim();
+    is_currency(unit).then(|| Figure { readings: [Some(0.0); 2], unit: unit.to_owned(), padded: false })
+}
+
+pub(super) fn figure(cell: &str) -> Option<Figure> {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let first_digit = cell.find(is_digit)?;
+    // The point of ".5" is part of the number, and that of "Rs.5" is not.
+    let before = cell.get(..first_digit)?;
+    let before = before.strip_suffix('.').filter(|rest| !rest.ends_with(char::is_alphabetic)).unwrap_or(before);
+    let (digits, after) = cell.get(before.len()..)?.split_at_checked(cell.rfind(is_digit)? + 1 - before.len())?;
+    // "12,-" and "12.–" are whole amounts.
+    let after = after.strip_prefix([',', '.']).and_then(|rest| rest.strip_prefix(MINUS)).unwrap_or(after);
+
+    let bracketed = before.contains('(') && after.contains(')');
+    let is_sign = |letter: char| MINUS.contains(&letter) || (bracketed && "()".contains(letter));
+    let signs = before.matches(MINUS).count() + after.matches(MINUS).count() + usize::from(bracketed);
+    let currency = before.trim_matches(|letter| is_sign(letter) || letter == '+' || letter == ' ');
+    let after = after.trim_matches(is_sign);
     // "3rd" and "12B" are names, where "3 km" and "12%" are amounts.
-    let is_unit = after.starts_with(|letter| " %‰°".contains(letter) || CURRENCIES.contains(letter))
-        && after.chars().count() <= MAX_UNIT_CHARS;
-    if signs > 1 || !(currency.is_empty() || is_currency) || !(after.is_empty() || is_unit) {
+    let is_unit = after.starts_with(|letter| " %‰°".contains(letter) || CURRENCY_SIGNS.contains(letter))
+        && after.chars().count() <= MAX_UNIT_CHARS
+        && !after.contains(MINUS);
+    if signs > 1 || !(currency.is_empty() || is_currency(currency)) || !(after.is_empty() || is_unit) {
         return None;
     }
     let sign = if signs == 1 { -1.0 } else { 1.0 };
-    let readings = [value(digits, '.', ','), value(digits, ',', '.')].map(|value| Some(sign * value?));
-    let padded = digits.len() > 1 && digits.starts_with('0') && digits.chars().all(is_digit);
-    let unit = [currency, after.trim()].join(" ").trim().to_owned();
+    let is_whole = digits.chars().all(is_digit);
+    let readings = match is_whole {
+        true => [digits.parse().ok().filter(|_| digits.len() <= MAX_DIGITS); 2],
+        false => [value(digits, '.', ','), value(digits, ',', '.')],
+    };
+    let readings = readings.map(|value| Some(sign * value?));
+    let padded = is_whole && digits.len() > 1 && digits.starts_with('0');
+    let unit = match (currency, after.trim()) {
+        ("", unit) | (unit, "") => unit.to_owned(),
+        (currency, unit) => format!("{currency} {unit}"),
+    };
     readings.iter().any(Option::is_some).then_some(Figure { readings, unit, padded })
 }
 

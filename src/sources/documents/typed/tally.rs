@@ -1,24 +1,28 @@
 //! What the cells of one column have in common.
 
-use super::{Cell, Kind};
+use super::{Cell, numbers};
+
+const MAX_UNITS: usize = 8;
 
 /// How the cells of one kind in a column can be read.
 #[derive(Clone, Default)]
 pub(super) struct Votes {
-    cells: usize,
+    pub cells: usize,
     /// Whether some cell allows only the first reading, and whether some cell allows only the second.
     pub only: [bool; 2],
-    /// The first cell whose two readings differ.
-    pub ambiguous: Option<String>,
+    /// The first cell whose two readings differ, and those readings.
+    pub ambiguous: Option<(String, [String; 2])>,
 }
 
 impl Votes {
-    fn count<T: PartialEq>(&mut self, cell: &str, readings: &[Option<T>; 2]) {
+    fn count<T: PartialEq + ToString>(&mut self, cell: &str, readings: &[Option<T>; 2]) {
         self.cells += 1;
         match readings {
             [Some(_), None] => self.only[0] = true,
             [None, Some(_)] => self.only[1] = true,
-            [first, second] if first != second && self.ambiguous.is_none() => self.ambiguous = Some(cell.to_owned()),
+            [Some(first), Some(second)] if first != second && self.ambiguous.is_none() => {
+                self.ambiguous = Some((cell.to_owned(), [first.to_string(), second.to_string()]));
+            }
             _ => {}
         }
     }
@@ -26,75 +30,70 @@ impl Votes {
 
 #[derive(Default)]
 pub(super) struct Tally {
-    filled: usize,
-    dates: Votes,
-    /// By unit, for the first few units met.
-    figures: Vec<(String, Votes)>,
+    pub filled: usize,
+    pub dates: Votes,
+    pub figures: Votes,
+    /// How many figures have each unit, for the first few units met.
+    units: Vec<(String, usize)>,
     padded: bool,
+    /// The least and the greatest figure.
+    pub range: Option<(f64, f64)>,
+    /// Some figure is like "4,100", whose zero a decimal would have only in a column of fixed decimals.
+    has_round_group: bool,
+    /// Some figure is like "900", so the column has no fixed decimals.
+    has_bare_hundreds: bool,
 }
 
 impl Tally {
-    const MAX_UNITS: usize = 8;
-
     pub fn count(&mut self, cell: &str) {
         match Cell::of(cell) {
             Cell::Missing => return,
             Cell::Date(readings) => self.dates.count(cell, &readings),
-            Cell::Figure(figure) => {
-                self.padded |= figure.padded;
-                if self.figures.len() < Self::MAX_UNITS && !self.figures.iter().any(|(unit, _)| *unit == figure.unit) {
-                    self.figures.push((figure.unit.clone(), Votes::default()));
-                }
-                if let Some((_, votes)) = self.figures.iter_mut().find(|(unit, _)| *unit == figure.unit) {
-                    votes.count(cell, &figure.readings);
-                }
-            }
+            Cell::Figure(figure) => self.count_figure(cell, figure),
             Cell::Text => {}
         }
         self.filled += 1;
     }
 
-    pub fn kind(&self) -> Kind {
-        let most = |votes: &Votes| votes.cells * 2 > self.filled;
-        match self.figures.iter().find(|(_, votes)| most(votes) && !self.padded) {
-            Some((unit, _)) => Kind::Number { unit: unit.clone() },
-            None if most(&self.dates) => Kind::Date,
-            None => Kind::Text,
+    fn count_figure(&mut self, cell: &str, figure: numbers::Figure) {
+        self.padded |= figure.padded;
+        self.figures.count(cell, &figure.readings);
+        let value = figure.readings.into_iter().flatten().next().unwrap_or_default();
+        self.range = Some(self.range.map_or((value, value), |(least, most)| (value.min(least), value.max(most))));
+        match figure.readings {
+            [Some(a), Some(b)] if a != b => self.has_round_group |= a.abs().max(b.abs()) % 10.0 == 0.0,
+            [Some(whole), Some(_)] => self.has_bare_hundreds |= (100.0..1000.0).contains(&whole.abs()),
+            _ => {}
+        }
+        let has_room = self.units.len() < MAX_UNITS;
+        match self.units.iter_mut().find(|(unit, _)| *unit == figure.unit) {
+            Some((_, count)) => *count += 1,
+            None if has_room => self.units.push((figure.unit, 1)),
+            None => {}
         }
     }
 
-    pub fn votes(&self, kind: &Kind) -> Votes {
-        match kind {
-            Kind::Text => None,
-            Kind::Date => Some(&self.dates),
-            Kind::Number { unit } => self.figures.iter().find(|(known, _)| known == unit).map(|(_, votes)| votes),
+    /// The unit of a column that is mostly figures, and how many of its cells fit that unit.
+    pub fn unit(&self) -> Option<(&str, usize)> {
+        if self.padded || self.figures.cells * 2 < self.filled || self.figures.cells <= self.dates.cells {
+            return None;
         }
-        .cloned()
-        .unwrap_or_default()
+        let fitting = |unit: &str| self.units.iter().filter(|(own, _)| fits(own, unit)).map(|(_, count)| count).sum();
+        self.units.iter().rev().map(|(unit, _)| (unit.as_str(), fitting(unit))).max_by_key(|(_, cells)| *cells)
     }
 
-    pub fn doubt(&self, name: &str, kind: &Kind, reading: Option<usize>) -> Option<String> {
-        let (plural, cause, cure) = match kind {
-            Kind::Text => return None,
-            Kind::Date => ("dates", "the day or the month may come first", "Write dates as 2024-01-31"),
-            Kind::Number { .. } => {
-                ("numbers", "the mark may be for thousands or for decimals", "Save them as numbers in an XLSX file")
-            }
-        };
-        let votes = self.votes(kind);
-        match (votes.ambiguous, self.filled - votes.cells) {
-            (Some(cell), _) if reading.is_none() => {
-                Some(format!("In “{name}”, {plural} such as {cell} stay text, because {cause}. {cure} to settle it."))
-            }
-            _ if *kind != Kind::Date && name.to_lowercase().split([' ', '_']).any(|word| word == "date") => {
-                Some(format!(
-                    "“{name}” holds numbers, not dates. If they stand for days, format them as dates and save again."
-                ))
-            }
-            (_, 0) => None,
-            (_, others) => {
-                Some(format!("In “{name}”, cells that are not plain {plural} stay text: {others} of {}.", self.filled))
-            }
-        }
+    pub fn is_dates(&self) -> bool {
+        self.dates.cells * 2 > self.filled
     }
+
+    /// The reading in which the mark of "4,100" parts thousands, if the column's own style shows that it does.
+    pub fn grouped_reading(&self) -> Option<usize> {
+        let (cell, _) = self.figures.ambiguous.as_ref()?;
+        (self.has_round_group && self.has_bare_hundreds).then(|| usize::from(cell.contains('.')))
+    }
+}
+
+/// Accounts often show the currency only on their first and last lines.
+pub(super) fn fits(own: &str, unit: &str) -> bool {
+    own == unit || (own.is_empty() && numbers::is_currency(unit))
 }

@@ -4,12 +4,13 @@ use roxmltree::Node;
 
 use super::{
     attribute,
-    inline::{Notes, is_left_out},
+    inline::{Words, is_left_out},
     is_on, setting, value,
 };
 use crate::sources::documents::{
     Refusal,
-    read::grid::{Allowance, labels_values},
+    read::grid::{Allowance, take_header},
+    typed::{cell::Cell, header::year},
 };
 
 /// Word's own limit.
@@ -22,7 +23,7 @@ pub(super) fn is_layout(table: Node) -> bool {
 
 pub(super) fn read<'a>(
     table: Node<'a, 'a>,
-    notes: &mut Notes<'a>,
+    words: &mut Words<'a>,
     allowance: &mut Allowance,
 ) -> Result<(Vec<String>, Vec<Vec<String>>), Refusal> {
     let count = |node, group, name| setting(node, group, name).and_then(value)?.parse::<usize>().ok();
@@ -32,15 +33,16 @@ pub(super) fn read<'a>(
         for cell in parts(row, "tc") {
             let continues = setting(cell, "tcPr", "vMerge").is_some_and(|merge| value(merge) != Some("restart"));
             let above = rows.last().and_then(|above| above.get(cells.len())).filter(|_| continues);
-            let text = above.cloned().unwrap_or_else(|| notes.text(cell));
+            // An amount that is merged down several rows must not be counted for each of them.
+            let is_amount = |text: &str| matches!(Cell::of(text), Cell::Figure(_)) && year(text).is_none();
+            let text = above.filter(|above| !is_amount(above)).cloned().unwrap_or_else(|| words.text(cell));
             let span = count(cell, "tcPr", "gridSpan").unwrap_or(1).clamp(1, MAX_COLUMNS);
             allowance.spend(span, text.len().saturating_mul(span))?;
             cells.extend(std::iter::repeat_n(text, span));
         }
         rows.push(cells);
     }
-    let labelled = matches!(rows.as_slice(), [first, second, ..] if labels_values(first, second) && first.len() > 2);
-    let headers = if labelled || has_marked_header(table) { rows.remove(0) } else { Vec::new() };
+    let headers = take_header(&mut rows, has_marked_header(table));
     rows.iter().try_for_each(|cells| allowance.spend_row(&headers, cells))?;
     Ok((headers, rows))
 }

@@ -7,6 +7,7 @@ use super::{
     median,
     right_to_left::is_mostly_right_to_left,
     runs::{Run, rows},
+    tables::with_tight_cells,
 };
 
 const MAX_CUTS: usize = 8;
@@ -28,8 +29,11 @@ fn cut(runs: Vec<Run>, depth: usize, columns: &mut Vec<Vec<Line>>) {
     let backwards = is_mostly_right_to_left(runs.iter().map(|run| &run.text));
     let rows = rows(runs);
     let Some((gutter, band)) = (depth < MAX_CUTS).then(|| best_gutter(&rows)).flatten() else {
-        let lines: Vec<Line> = rows.iter().filter_map(|row| Line::new(row, backwards)).collect();
-        return columns.extend((!lines.is_empty()).then_some(lines));
+        for rows in drawn_side_by_side(rows) {
+            let lines: Vec<Line> = rows.iter().filter_map(|row| Line::new(row, backwards)).collect();
+            columns.extend((!lines.is_empty()).then(|| with_tight_cells(lines)));
+        }
+        return;
     };
     let [mut above, mut first, mut second, mut below] = [(); 4].map(|()| Vec::new());
     for (number, run) in
@@ -43,6 +47,32 @@ fn cut(runs: Vec<Run>, depth: usize, columns: &mut Vec<Vec<Line>>) {
         }
     }
     [above, first, second, below].into_iter().for_each(|part| cut(part, depth + 1, columns));
+}
+
+/// Where there is no clear gutter, the order of drawing still shows columns: it goes back up the page for each.
+fn drawn_side_by_side(all: Vec<Vec<Run>>) -> Vec<Vec<Vec<Run>>> {
+    let mut runs: Vec<Run> = all.iter().flatten().cloned().collect();
+    runs.sort_by_key(|run| run.order);
+    let is_prose = |row: &&Vec<Run>| {
+        let is_whole = row.iter().zip(row.iter().skip(1)).all(|(a, b)| b.left - a.right < WIDEST_SPACE * a.size);
+        is_whole
+            && row
+                .first()
+                .zip(row.last())
+                .is_some_and(|(first, last)| last.right - first.left >= NARROWEST_PROSE * first.size)
+    };
+    // A table's wrapped cells go back up too, but only a little, and many times.
+    for (fewest_lines, most_flows) in [(5, usize::MAX), (2, 2)] {
+        let flows = runs.chunk_by(|a, b| a.baseline - b.baseline < (fewest_lines - 1) as f32 * a.size);
+        let flows: Vec<Vec<Vec<Run>>> = flows.map(|flow| rows(flow.to_vec())).collect();
+        let is_column =
+            |flow: &&Vec<Vec<Run>>| flow.iter().filter(is_prose).count() >= fewest_lines.max(flow.len() / 2);
+        let share_rows = flows.iter().map(Vec::len).sum::<usize>() >= all.len() + fewest_lines;
+        if share_rows && flows.len() <= most_flows && flows.iter().filter(is_column).count() > 1 {
+            return flows;
+        }
+    }
+    vec![all]
 }
 
 /// The middle of the gutter that parts the most rows, and those rows.

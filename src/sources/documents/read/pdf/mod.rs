@@ -2,57 +2,95 @@
 
 mod columns;
 mod hyphens;
+mod line_numbers;
 mod lines;
 mod margins;
 mod paragraphs;
 mod right_to_left;
 mod runs;
+mod struck;
+mod tables;
 
 use self::{
     hyphens::Vocabulary,
     lines::Line,
     paragraphs::{Block, Flow},
+    runs::{Doubt, Page},
 };
-use super::{Draft, damaged};
-use crate::sources::documents::Refusal;
+use super::{damaged, enumerated};
+use crate::{evidence::DocumentBuilder, sources::documents::Refusal};
 
-/// How many pages a remark names.
-const NAMED_PAGES: usize = 10;
-
-pub(super) fn read(positioned_text: &[u8], draft: &mut Draft) -> Result<(), Refusal> {
+pub(super) fn read(positioned_text: &[u8], builder: &mut DocumentBuilder) -> Result<(), Refusal> {
     let pages = serde_json::Deserializer::from_slice(positioned_text).into_iter::<runs::Drawn>();
-    let mut pages: Vec<runs::Page> =
-        pages.map(|page| page.map(runs::Page::new)).collect::<Result<_, _>>().map_err(damaged)?;
-    let blank: Vec<String> =
-        (1..).zip(&pages).filter(|(_, page)| page.layers.is_empty()).map(|(n, _)| format!("{n}")).collect();
-    if blank.len() == pages.len() {
+    let mut pages: Vec<Page> = pages.map(|page| page.map(Page::new)).collect::<Result<_, _>>().map_err(damaged)?;
+    if pages.iter().all(|page| page.layers.is_empty()) {
         return Err(if pages.iter().any(|page| page.garbled) { Refusal::Unmapped } else { Refusal::Scanned });
     }
-    if !blank.is_empty() {
-        let named = blank.iter().take(NAMED_PAGES).cloned().collect::<Vec<_>>().join(", ");
-        let more = if blank.len() > NAMED_PAGES { " and more" } else { "" };
-        let (count, total) = (blank.len(), pages.len());
-        draft.remarks.push(format!(
-            "No text was found on {count} of {total} pages ({named}{more}). A scanned page needs text recognition (OCR)."
-        ));
-    }
+    remark_on(&pages, builder);
     margins::remove_running_heads(&mut pages);
-    let in_columns = |page: runs::Page| page.layers.into_iter().flat_map(columns::in_reading_order).collect();
-    let pages: Vec<Vec<Vec<Line>>> = pages.into_iter().map(in_columns).collect();
-    let mut flow = Flow::new(Vocabulary::new(pages.iter().flatten().flatten().flat_map(|line| &line.cells)));
-    for (number, page) in (1..).zip(&pages) {
-        flow.blocks.extend((!page.is_empty()).then_some(Block::Page(number)));
-        page.iter().for_each(|column| flow.add_column(column));
+    let in_columns = |page: &mut Page| {
+        let layers = std::mem::take(&mut page.layers).into_iter().map(line_numbers::without_line_numbers);
+        layers.flat_map(columns::in_reading_order).collect()
+    };
+    let columns: Vec<Vec<Vec<Line>>> = pages.iter_mut().map(in_columns).collect();
+    let mut flow = Flow::new(Vocabulary::new(columns.iter().flatten().flatten().flat_map(|line| &line.cells)));
+    for ((number, columns), Page { margins: [head, foot], .. }) in (1..).zip(&columns).zip(pages) {
+        flow.blocks.extend((!columns.is_empty() || head.is_some() || foot.is_some()).then_some(Block::Page(number)));
+        flow.blocks.extend(head.map(Block::Margin));
+        columns.iter().for_each(|column| flow.add_column(column));
+        flow.blocks.extend(foot.map(Block::Margin));
     }
-    for block in flow.blocks {
+    write(flow.blocks, builder);
+    Ok(())
+}
+
+fn write(blocks: Vec<Block>, builder: &mut DocumentBuilder) {
+    let (mut page, mut with_loose_rows) = (0, Vec::new());
+    for block in blocks {
         match block {
-            Block::Page(number) => draft.builder.heading(1, &format!("Page {number}"), None),
-            Block::Paragraph { text, .. } => draft.builder.paragraph(&text),
-            Block::Cells(cells) => draft.builder.item(&cells.join(" | ")),
-            Block::Table { headers, rows } => draft.builder.table("", headers, rows),
+            Block::Page(number) => {
+                page = number;
+                builder.heading(1, &format!("Page {number}"), None)
+            }
+            Block::Paragraph { text, .. } => builder.paragraph(&text),
+            Block::Margin(text) => builder.item(&text),
+            Block::Cells { cells, has_figures } => {
+                with_loose_rows.extend((has_figures && with_loose_rows.last() != Some(&page)).then_some(page));
+                builder.item(&cells.join(" | "))
+            }
+            Block::Table(table) if table.goes_on => builder.more_rows(table.rows),
+            Block::Table(table) => builder.table("", table.headers, table.rows),
         };
     }
-    Ok(())
+    if !with_loose_rows.is_empty() {
+        let pages = on_pages(&with_loose_rows);
+        builder.remark(&format!(
+            "On {pages}, a table's figures could not be matched to its headers. Check their columns in the file."
+        ));
+    }
+}
+
+fn remark_on(pages: &[Page], builder: &mut DocumentBuilder) {
+    let numbers = |test: &dyn Fn(&Page) -> bool| -> Vec<usize> {
+        (1..).zip(pages).filter(|(_, page)| test(page)).map(|(number, _)| number).collect()
+    };
+    let blank = numbers(&|page| page.layers.is_empty());
+    if !blank.is_empty() {
+        let (count, total, named) = (blank.len(), pages.len(), enumerated(&blank));
+        builder.remark(&format!(
+            "No text was found on {count} of {total} pages ({named}). A scanned page needs text recognition (OCR)."
+        ));
+    }
+    for doubt in Doubt::ALL {
+        let doubted = numbers(&|page| page.doubts.contains(&doubt));
+        if !doubted.is_empty() {
+            builder.remark(&format!("On {}, {}", on_pages(&doubted), doubt.remark()));
+        }
+    }
+}
+
+fn on_pages(numbers: &[usize]) -> String {
+    format!("{} {}", if numbers.len() == 1 { "page" } else { "pages" }, enumerated(numbers))
 }
 
 /// The middle one, or zero of none.

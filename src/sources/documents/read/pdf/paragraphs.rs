@@ -1,11 +1,16 @@
 //! Lines as paragraphs and tables.
 
-use super::{hyphens::Vocabulary, lines::Line, median};
+use super::{
+    hyphens::Vocabulary,
+    lines::Line,
+    median,
+    tables::{Table, stretches},
+};
 use crate::{
     evidence::split_sentences,
-    sources::documents::read::{
-        grid::labels_values,
-        text::{ends_sentence, is_unspaced, starts_item},
+    sources::documents::{
+        read::text::{ends_sentence, is_unspaced, starts_item},
+        typed::header::is_value,
     },
 };
 
@@ -20,12 +25,14 @@ pub(super) enum Block {
         /// Its last line is full, and ends in the middle of a sentence.
         open: bool,
     },
+    /// A running head or foot that has a figure.
+    Margin(String),
     /// A row of a table whose columns could not be matched to headers.
-    Cells(Vec<String>),
-    Table {
-        headers: Vec<String>,
-        rows: Vec<Vec<String>>,
+    Cells {
+        cells: Vec<String>,
+        has_figures: bool,
     },
+    Table(Table),
 }
 
 pub(super) struct Flow {
@@ -43,30 +50,38 @@ impl Flow {
         let edge = lines.iter().map(|line| line.end).fold(if lines.len() > 1 { f32::MIN } else { f32::MAX }, f32::max);
         let pitch = median(lines.iter().zip(lines.iter().skip(1)).map(|(a, b)| (b.baseline - a.baseline) / a.size));
         let mut prose_start = 0;
-        let mut place = 0;
-        for group in lines.chunk_by(|a, b| a.cells.len() > 1 && b.cells.len() > 1) {
+        for stretch in stretches(lines) {
+            let group = lines.get(stretch.clone()).unwrap_or_default();
+            let continuation =
+                self.broken_table().filter(|_| stretch.start <= 1).and_then(|table| table.continuation(group));
             // A wide space in justified text is no cell, so a table needs more than one or two.
-            if group.len() > 2 || (group.len() == 2 && group.iter().all(|line| line.cells.len() > 2)) {
-                self.add_prose(lines.get(prose_start..place).unwrap_or_default(), edge, pitch);
-                self.add_table(group);
-                prose_start = place + group.len();
+            let rows = || group.iter().filter(|line| line.cells.len() > 1);
+            let is_table = rows().count() > 2 || (rows().count() == 2 && rows().all(|line| line.cells.len() > 2));
+            if is_table || continuation.is_some() {
+                self.add_prose(lines.get(prose_start..stretch.start).unwrap_or_default(), edge, pitch);
+                self.add_table(continuation, group);
+                prose_start = stretch.end;
             }
-            place += group.len();
         }
         self.add_prose(lines.get(prose_start..).unwrap_or_default(), edge, pitch);
     }
 
-    fn add_table(&mut self, lines: &[Line]) {
-        let rows: Vec<Vec<String>> = lines.iter().map(|line| line.cells.clone()).collect();
-        match rows.as_slice() {
-            [headers, body @ ..]
-                if body.iter().all(|row| row.len() == headers.len())
-                    && body.first().is_some_and(|row| headers.len() > 2 && labels_values(headers, row)) =>
-            {
-                self.blocks.push(Block::Table { headers: headers.clone(), rows: body.to_vec() });
-            }
-            _ => self.blocks.extend(rows.into_iter().map(Block::Cells)),
-        }
+    /// The table with which the page before ended, but for a line such as "Continued overleaf".
+    fn broken_table(&self) -> Option<&Table> {
+        let mut blocks = self.blocks.iter().rev().filter(|block| !matches!(block, Block::Margin(_)));
+        let Block::Page(_) = blocks.next()? else { return None };
+        blocks.take(2).find_map(|block| if let Block::Table(table) = block { Some(table) } else { None })
+    }
+
+    fn add_table(&mut self, continuation: Option<Table>, lines: &[Line]) {
+        let rows = match continuation.or_else(|| Table::new(lines)) {
+            Some(table) if !table.headers.is_empty() => return self.blocks.push(Block::Table(table)),
+            Some(table) => table.rows,
+            None => lines.iter().map(|line| line.cells.clone()).collect(),
+        };
+        // A name and its value need no header.
+        let has_figures = rows.iter().any(|cells| cells.len() > 2 && cells.iter().any(|cell| is_value(cell)));
+        self.blocks.extend(rows.into_iter().map(|cells| Block::Cells { cells, has_figures }));
     }
 
     fn add_prose(&mut self, lines: &[Line], edge: f32, pitch: f32) {

@@ -1,0 +1,357 @@
+//! Finds the rows that add up other rows, by their arithmetic.
+//!
+//! A row of data can equal the sum above it by chance, as 3 does after 1 and 2. So each match gets a score for how
+//! unlikely it is, and a later total settles it by including the row or not. What stays weak is put to the person.
+
+use super::columns::CELLS_BETWEEN_PAUSES;
+use crate::evidence::Pause;
+
+/// From this score on, chance is no explanation. A point is about one matching digit.
+const CERTAIN: i32 = 4;
+/// How many of the latest places where a group could begin are tried, and how many of the earliest.
+const STARTS_TRIED: usize = 16;
+/// How far back a row that is named as a total may begin its group, at no marked place.
+const NAMED_REACH: usize = 64;
+/// Totals, averages and the like take at most this many rows at a table's end.
+pub(super) const FOOTER_ROWS: usize = 6;
+
+/// A row that has a figure.
+pub(super) struct Line<'a> {
+    /// Its place among the table's rows.
+    pub place: usize,
+    /// One for each column of numbers.
+    pub figures: Vec<Option<f64>>,
+    /// A bit for each of the first columns, set if the cell holds what that column should.
+    pub filled: u64,
+    /// Its first words.
+    pub label: &'a str,
+    /// A word such as "Total" is in it. That raises a question, and never settles one alone.
+    pub is_named: bool,
+    /// Lines of one block have no blank row or heading between them.
+    pub block: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sum {
+    Certain,
+    /// The arithmetic holds, perhaps by chance.
+    Possible,
+    /// It is named as a total, and no arithmetic bears that out.
+    Named,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Running {
+    sum: f64,
+    magnitude: f64,
+    /// Figures other than zero.
+    count: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Match {
+    start: usize,
+    /// For the arithmetic, and for looking unlike the rows above.
+    score: i32,
+    /// How many more of its figures are the sum than are not.
+    agreement: i32,
+    looks_apart: bool,
+    /// It only repeats one row.
+    is_repeat: bool,
+    /// It holds only if the candidates in its range are sums too.
+    skips_candidates: bool,
+}
+
+impl Match {
+    fn rank(self) -> (i32, bool, i32) {
+        (self.agreement, !self.skips_candidates, self.score)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Status {
+    Data,
+    /// `None` for a row that has only its name to go on.
+    Candidate(Option<Match>),
+    Certain,
+}
+
+struct Search<'a> {
+    lines: &'a [&'a Line<'a>],
+    width: usize,
+    status: Vec<Status>,
+    /// The totals of each column before each line: with the candidates counted as data, and without them.
+    totals: [Vec<Running>; 2],
+    /// Where a group may begin: at the top, and after each sum.
+    starts: Vec<usize>,
+    candidates: Vec<usize>,
+    /// Where the latest block began, and the latest stretch of one label.
+    marks: [usize; 2],
+    /// The label of the latest sum of several rows.
+    sum_label: Option<&'a str>,
+}
+
+/// The place of each line that sums lines before it. Reversed lines give the totals that stand above their rows.
+pub(super) async fn find(lines: &[&Line<'_>], pause: Pause<'_>) -> Vec<(usize, Sum)> {
+    let width = lines.first().map_or(0, |line| line.figures.len());
+    let mut search = Search {
+        lines,
+        width,
+        status: Vec::new(),
+        totals: [(); 2].map(|()| vec![Running::default(); width]),
+        starts: vec![0],
+        candidates: Vec::new(),
+        marks: [0; 2],
+        sum_label: None,
+    };
+    for (at, line) in lines.iter().enumerate() {
+        if at % (CELLS_BETWEEN_PAUSES / width.max(1)).max(1) == 0 {
+            pause().await;
+        }
+        search.read(at, line);
+    }
+    search.finish()
+}
+
+impl<'a> Search<'a> {
+    fn read(&mut self, at: usize, line: &'a Line) {
+        let status = match self.best_match(at, line) {
+            Some(found) => self.accept(at, line, found),
+            None if line.is_named => Status::Candidate(None),
+            None => Status::Data,
+        };
+        if !matches!(status, Status::Data) {
+            self.starts.push(at + 1);
+        }
+        if matches!(status, Status::Candidate(_)) {
+            self.candidates.push(at);
+        }
+        self.status.push(status);
+        self.total_from(at);
+        if self.above(at).is_some_and(|above| above.block != line.block) {
+            self.marks[0] = at;
+        }
+        if self.above(at).is_some_and(|above| above.label != line.label) {
+            self.marks[1] = at;
+        }
+    }
+
+    fn above(&self, at: usize) -> Option<&'a Line<'a>> {
+        self.lines.get(at.checked_sub(1)?).copied()
+    }
+
+    /// A match also settles the candidates in its range: they are data if it counts them, and sums if it does not.
+    fn accept(&mut self, at: usize, line: &'a Line, mut found: Match) -> Status {
+        let first_within = self.candidates.partition_point(|candidate| *candidate < found.start);
+        let within = self.candidates.split_off(first_within);
+        let score_of = |at: &usize| match self.status.get(*at) {
+            Some(Status::Candidate(Some(earlier))) => earlier.score,
+            _ => 0,
+        };
+        if found.skips_candidates {
+            found.score += within.iter().map(score_of).sum::<i32>();
+        }
+        let is_certain = line.is_named || (found.score >= CERTAIN && (found.looks_apart || found.skips_candidates));
+        if found.skips_candidates && !is_certain {
+            self.candidates.extend(within);
+        } else {
+            for earlier in &within {
+                if let Some(status) = self.status.get_mut(*earlier) {
+                    *status = if found.skips_candidates { Status::Certain } else { Status::Data };
+                }
+            }
+            self.total_from(within.first().copied().unwrap_or(at));
+            self.starts.truncate(self.starts.partition_point(|start| *start <= found.start));
+        }
+        if !found.is_repeat {
+            self.sum_label = Some(line.label);
+        }
+        if is_certain { Status::Certain } else { Status::Candidate(Some(found)) }
+    }
+
+    /// Brings the running totals up to date from this line on.
+    fn total_from(&mut self, first: usize) {
+        for (skips_candidates, totals) in [false, true].into_iter().zip(&mut self.totals) {
+            totals.truncate((first + 1) * self.width);
+            for (line, status) in self.lines.iter().zip(&self.status).skip(first) {
+                let counts =
+                    matches!(status, Status::Data) || (!skips_candidates && matches!(status, Status::Candidate(_)));
+                for figure in &line.figures {
+                    let before = totals.get(totals.len() - self.width).copied().unwrap_or_default();
+                    let figure = figure.filter(|_| counts).unwrap_or(0.0);
+                    totals.push(Running {
+                        sum: before.sum + figure,
+                        magnitude: before.magnitude + figure.abs(),
+                        count: before.count + u32::from(figure != 0.0),
+                    });
+                }
+            }
+        }
+    }
+
+    fn best_match(&self, at: usize, line: &Line) -> Option<Match> {
+        let latest = self.starts.iter().skip(STARTS_TRIED).rev().take(STARTS_TRIED);
+        let marked = self.starts.iter().take(STARTS_TRIED).chain(latest).chain(&self.marks).copied();
+        let reach = if line.is_named { NAMED_REACH } else { 0 };
+        let mut best: Option<Match> = None;
+        for start in marked.chain(at.saturating_sub(reach)..at).filter(|start| *start < at) {
+            let has_candidates = self.candidates.last().is_some_and(|candidate| *candidate >= start);
+            let found = self.matched(at, line, start, false);
+            let found = found.or_else(|| has_candidates.then(|| self.matched(at, line, start, true)).flatten());
+            if let Some(found) = found.filter(|found| best.is_none_or(|best| found.rank() > best.rank())) {
+                best = Some(found);
+            }
+        }
+        best
+    }
+
+    fn matched(&self, at: usize, line: &Line, start: usize, skips_candidates: bool) -> Option<Match> {
+        let totals = self.totals.get(usize::from(skips_candidates))?;
+        let is_footer = at + FOOTER_ROWS >= self.lines.len();
+        let (mut score, mut agreeing, mut differing, mut most_rows) = (0, 0, 0, 0);
+        for (column, figure) in line.figures.iter().enumerate() {
+            let Some(figure) = *figure else { continue };
+            let (first, last) = (totals.get(start * self.width + column)?, totals.get(at * self.width + column)?);
+            let (sum, count) = (last.sum - first.sum, last.count - first.count);
+            let error = (figure - sum).abs();
+            let is_exact = error <= last.magnitude * 1e-13;
+            // Figures that are shown rounded need not add up to their rounded total.
+            let may_be_rounded = (line.is_named || is_footer) && count > 1 && error < 0.002 * figure.abs();
+            if figure == 0.0 && is_exact {
+                continue;
+            }
+            if !(is_exact || (may_be_rounded && error <= 0.5 * last_place(figure) * f64::from(count).sqrt().ceil())) {
+                differing += 1;
+                continue;
+            }
+            agreeing += 1;
+            most_rows = most_rows.max(count);
+            // Where gains and losses cancel, the running sum meets a row's own figure far more easily.
+            let cancels = sum.abs() * 2.0 < last.magnitude - first.magnitude;
+            if count > 1 {
+                let digits = significant_digits(figure) - i32::from(!is_exact);
+                score += if cancels { digits - 1 } else { digits + (count as i32 - 2).min(3) };
+            }
+        }
+        if agreeing == 0 {
+            return None;
+        }
+        let (is_repeat, looks) = (most_rows < 2, self.looks(at, line, start));
+        let score = score + looks + if is_repeat { 0 } else { agreeing - 1 } - differing;
+        // Equal amounts in a row are common, so one counts only straight after a sum or at the top.
+        let follows_sum = match start.checked_sub(1).and_then(|above| self.status.get(above)) {
+            Some(Status::Candidate(Some(above))) => !above.is_repeat || above.looks_apart,
+            Some(Status::Data) => false,
+            _ => true,
+        };
+        let is_plausible = if is_repeat { differing == 0 && (looks > 1 || follows_sum) } else { score > 0 };
+        (line.is_named || is_plausible).then_some(Match {
+            start,
+            score,
+            agreement: agreeing - differing,
+            looks_apart: looks > 1,
+            is_repeat,
+            skips_candidates,
+        })
+    }
+
+    /// Points for looking unlike the rows that it would sum.
+    fn looks(&self, at: usize, line: &Line, start: usize) -> i32 {
+        let range = self.lines.iter().zip(&self.status).take(at).skip(start.max(at.saturating_sub(NAMED_REACH)));
+        let mut data = range.filter(|(_, status)| matches!(status, Status::Data)).map(|(line, _)| line).peekable();
+        let Some(first) = data.peek().copied() else { return 0 };
+        let always_filled = data.fold(u64::MAX, |filled, line| filled & line.filled);
+        let differs = self.above(at).is_some_and(|above| above.label != line.label);
+        let names_group = !first.label.is_empty() && line.label.contains(first.label) && line.label != first.label;
+        if always_filled & !line.filled != 0 {
+            2 + i32::from(line.label.is_empty() || names_group)
+        } else if differs && (names_group || self.sum_label == Some(line.label)) {
+            2
+        } else {
+            0
+        }
+    }
+
+    fn finish(self) -> Vec<(usize, Sum)> {
+        let closes = |(back, status): (usize, &Status)| match status {
+            Status::Data => false,
+            Status::Candidate(Some(found)) => {
+                found.score >= CERTAIN || (back == 0 && (!found.is_repeat || found.looks_apart))
+            }
+            Status::Candidate(None) | Status::Certain => true,
+        };
+        // Sums come with one at the end. Without that, a weak match in the middle is chance.
+        let is_closed = self.status.iter().rev().take(FOOTER_ROWS).enumerate().any(closes);
+        let is_sum_of_several = |status: &Status| {
+            matches!(status, Status::Certain | Status::Candidate(Some(Match { is_repeat: false, .. })))
+        };
+        let has_sums = self.status.iter().any(is_sum_of_several);
+        let are_subtotals = self.score_of_all_groups() > CERTAIN;
+        let mut sums = Vec::new();
+        for (line, status) in self.lines.iter().zip(&self.status) {
+            let sum = match status {
+                Status::Data => continue,
+                Status::Certain => Sum::Certain,
+                Status::Candidate(None) => Sum::Named,
+                Status::Candidate(Some(found)) if are_subtotals || (found.score >= CERTAIN && is_closed) => {
+                    Sum::Certain
+                }
+                Status::Candidate(Some(found)) if found.score >= CERTAIN || found.looks_apart => Sum::Possible,
+                Status::Candidate(Some(_)) if has_sums && is_closed => Sum::Possible,
+                Status::Candidate(Some(_)) if has_sums && self.candidates.len() > 1 && self.ends_in_repeat() => {
+                    Sum::Possible
+                }
+                Status::Candidate(Some(_)) => continue,
+            };
+            sums.push((line.place, sum));
+        }
+        sums
+    }
+
+    /// The candidates' scores together, if their groups take up the whole table one after another.
+    fn score_of_all_groups(&self) -> i32 {
+        let (mut next, mut score) = (0, 0);
+        for at in &self.candidates {
+            match self.status.get(*at) {
+                Some(Status::Candidate(Some(found))) if found.start == next => {
+                    (next, score) = (at + 1, score + found.score)
+                }
+                _ => return 0,
+            }
+        }
+        if next == self.lines.len() { score } else { 0 }
+    }
+
+    /// The last group may have a single row, which its subtotal repeats.
+    fn ends_in_repeat(&self) -> bool {
+        matches!(self.status.last(), Some(Status::Candidate(_)))
+    }
+}
+
+/// Whether the last line is the average of those before it, in every column where it has a figure.
+pub(super) fn ends_in_average(lines: &[&Line]) -> bool {
+    let Some((last, above)) = lines.split_last() else { return false };
+    let mut digits = 0;
+    for (column, figure) in last.figures.iter().enumerate() {
+        let Some(figure) = *figure else { continue };
+        let figures = || above.iter().filter_map(|line| line.figures.get(column).copied().flatten());
+        let average = figures().sum::<f64>() / figures().count() as f64;
+        if figures().count() < 2 || (figure - average).abs() > 0.5 * last_place(figure) {
+            return false;
+        }
+        if figures().all(|other| other != figure) {
+            digits += significant_digits(figure);
+        }
+    }
+    digits > 1
+}
+
+fn significant_digits(figure: f64) -> i32 {
+    figure.abs().to_string().replace('.', "").trim_matches('0').len() as i32
+}
+
+/// What the last digit counts: 1 for 120, and 0.01 for 1.25.
+fn last_place(figure: f64) -> f64 {
+    let decimals = figure.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    0.1_f64.powi(decimals as i32)
+}
