@@ -32,7 +32,9 @@ function placed(pdfjs, box, matrix) {
 async function drawing(pdfjs, page, matrix) {
   const { OPS, Util } = pdfjs;
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: pdfjs.AnnotationMode.DISABLE });
-  const [saved, glyphs, rules] = [/** @type {number[][]} */ ([]), [], []];
+  const [saved, rules] = /** @type {[number[][], number[][]]} */ ([[], []]);
+  /** @type {{ unicode: string, width: number, originalCharCode: number }[][]} */
+  const glyphs = [];
   let invisible = false;
   for (const [index, operator] of fnArray.entries()) {
     const args = argsArray[index];
@@ -57,7 +59,7 @@ async function drawing(pdfjs, page, matrix) {
  * @param {number[]} matrix
  */
 async function annotations(pdfjs, page, matrix) {
-  const [fields, rules] = [[], []];
+  const [fields, rules] = /** @type {[unknown[][], number[][]]} */ ([[], []]);
   for (const { subtype, rect, quadPoints, fieldValue, checkBox, radioButton, buttonValue, hidden, password } of await page.getAnnotations()) {
     const isTicked = radioButton ? fieldValue === buttonValue : fieldValue && fieldValue !== "Off";
     const value = checkBox || radioButton ? (isTicked ? "☒" : "☐") : [fieldValue ?? []].flat().join(", ");
