@@ -115,8 +115,17 @@ pub enum Execution {
     Failed(String),
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub execution: Execution,
+    /// The index of each table whose rows the code read, and the number of each note.
+    pub tables: Vec<usize>,
+    pub notes: Vec<u32>,
+}
+
 pub trait Sandbox {
     /// Runs JavaScript that sees `console.log` and the global `inputs`, and nothing of the page.
-    /// `Err` means that the interpreter itself could not start.
-    fn run(&self, code: &str, inputs_json: &str) -> Pending<'static, Result<Execution, String>>;
+    /// The first line of `inputs` is JSON of its `notes` and `tables`. Each further line is an array of a table's
+    /// index and more of its rows. `Err` means that the interpreter itself could not start.
+    fn run(&self, code: &str, inputs: &str) -> Pending<'static, Result<Outcome, String>>;
 }

@@ -40,12 +40,32 @@ async function loadInterpreter(wasmMemory) {
 
 /**
  * Runs inside the interpreter, which is given this function's text and so none of this file's scope.
- * @param {string} inputs
+ * @param {() => string} nextLine of the inputs, as `Sandbox::run` in src/ports.rs describes them; empty after the last
+ * @param {(kind: string, key: number) => void} noteRead
  * @param {(text: string) => void} print
  * @param {(text: string) => void} fail
  * @returns {(evaluation: Promise<{ value: unknown }>) => Promise<void>}
  */
-function prelude(inputs, print, fail) {
+function prelude(nextLine, noteRead, print, fail) {
+  /** @type {{ notes: Record<string, string>, tables: object[] }} */
+  const inputs = JSON.parse(nextLine());
+  const rows = inputs.tables.map(() => /** @type {object[]} */ ([]));
+  for (let line = nextLine(); line; line = nextLine()) {
+    const [index, ...more] = JSON.parse(line);
+    rows[index]?.push(...more);
+  }
+  /** @type {(holder: object, name: string, value: unknown, kind: string, key: number) => void} */
+  const watched = (holder, name, value, kind, key) => {
+    let isRead = false;
+    const get = () => {
+      if (!isRead) noteRead(kind, key);
+      isRead = true;
+      return value;
+    };
+    Object.defineProperty(holder, name, { get, set: (other) => (value = other), enumerable: true });
+  };
+  inputs.tables.forEach((table, index) => watched(table, "rows", rows[index], "tables", index));
+  Object.entries(inputs.notes).forEach(([number, text]) => watched(inputs.notes, number, text, "notes", Number(number)));
   /** @type {(key: string, value: unknown) => unknown} */
   const plain = (_, value) => {
     if (value instanceof Map) return Object.fromEntries(value);
@@ -63,7 +83,7 @@ function prelude(inputs, print, fail) {
     print(`${values.map(show).join(" ")}\n`);
   };
   const console = { log, info: log, warn: log, error: log, debug: log, table: log };
-  Object.assign(globalThis, { console, inputs: JSON.parse(inputs) });
+  Object.assign(globalThis, { console, inputs });
   return async (evaluation) => {
     try {
       const value = await (await evaluation).value;
@@ -79,9 +99,15 @@ function prelude(inputs, print, fail) {
  * Only the first outcome counts: the page ends this worker on hearing it, so code cannot catch a cap and go on.
  * @param {Context} context
  * @param {Job} job
+ * @param {Record<string, number[]>} read gains the tables and notes that the code reads
  * @param {(outcome: Outcome) => void} finish
  */
-function run(context, job, finish) {
+function run(context, job, read, finish) {
+  const lines = job.inputs.split("\n").values();
+  const nextLine = context.newFunction("nextLine", () => context.newString(lines.next().value ?? ""));
+  const noteRead = context.newFunction("noteRead", (kind, key) => {
+    read[context.getString(kind)]?.push(context.getNumber(key));
+  });
   let printed = "";
   const print = context.newFunction("print", (text) => {
     if (printed.length > job.output) return;
@@ -91,7 +117,8 @@ function run(context, job, finish) {
   const fail = context.newFunction("fail", (text) => finish({ thrown: context.getString(text).slice(0, job.output) }));
   context.runtime.setMaxStackSize(job.stack);
   const prepare = context.evalCode(`(${prelude})`, "prelude.js").unwrap();
-  const watch = context.callFunction(prepare, context.undefined, context.newString(job.inputs), print, fail).unwrap();
+  const watch = context.callFunction(prepare, context.undefined, nextLine, noteRead, print, fail).unwrap();
+  self.postMessage(["progress", "started"]);
   const evaluation = context.evalCode(job.code, "code.js", TOP_LEVEL_AWAIT);
   if (evaluation.error) {
     const { name, message, lineNumber } = context.dump(evaluation.error);
@@ -107,15 +134,15 @@ async function serve(job) {
   // The interpreter's own count misses most allocations in this build, so the size of its wasm memory is the cap.
   const memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: job.memory / WASM_PAGE });
   const context = await loadInterpreter(memory);
+  const read = { tables: [], notes: [] };
   /** @param {Outcome} outcome */
   const finish = (outcome) => {
     // With no room left even for an error, QuickJS throws null or just stops.
     const full = memory.buffer.byteLength > 0.9 * job.memory && !Object.hasOwn(Object(outcome), "printed");
-    self.postMessage(["done", JSON.stringify(full && outcome !== "output" ? "memory" : outcome)]);
+    self.postMessage(["done", JSON.stringify({ end: full && outcome !== "output" ? "memory" : outcome, ...read })]);
   };
-  self.postMessage(["progress", "started"]);
   try {
-    run(context, job, finish);
+    run(context, job, read, finish);
   } catch (error) {
     finish({ thrown: String(error) });
   }

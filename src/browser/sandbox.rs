@@ -12,9 +12,9 @@ use serde_json::json;
 use web_sys::WorkerType;
 
 use super::worker::{Worker, WorkerError};
-use crate::ports::{Execution, Pending, Sandbox};
+use crate::ports::{Execution, Outcome, Pending, Sandbox};
 
-/// Counted from the moment that the interpreter has loaded.
+/// Counted from the moment that the interpreter and the inputs have loaded.
 pub const MAX_SECONDS: u32 = 2;
 pub const MAX_MEMORY_MB: u32 = 128;
 /// It all goes into a note.
@@ -41,8 +41,15 @@ const HOST_NAMES: [&str; 12] = [
 pub struct QuickJs;
 
 #[derive(Deserialize)]
+struct Reply {
+    end: End,
+    tables: Vec<usize>,
+    notes: Vec<u32>,
+}
+
+#[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Outcome {
+enum End {
     Printed(String),
     Thrown(String),
     Output,
@@ -51,7 +58,7 @@ enum Outcome {
 }
 
 impl Sandbox for QuickJs {
-    fn run(&self, code: &str, inputs_json: &str) -> Pending<'static, Result<Execution, String>> {
+    fn run(&self, code: &str, inputs: &str) -> Pending<'static, Result<Outcome, String>> {
         let job = json!({
             "code": code,
             "memory": MAX_MEMORY_MB << 20,
@@ -59,12 +66,12 @@ impl Sandbox for QuickJs {
             "output": MAX_OUTPUT_CHARS,
         });
         let unloaded = "The code interpreter could not be loaded. Check the connection and try again.";
-        let inputs = Uint8Array::from(inputs_json.as_bytes());
+        let inputs = Uint8Array::from(inputs.as_bytes());
         execute(job.to_string(), inputs).map(|result| result.map_err(|_| unloaded.to_owned())).boxed_local()
     }
 }
 
-async fn execute(job: String, inputs: Uint8Array) -> Result<Execution, WorkerError> {
+async fn execute(job: String, inputs: Uint8Array) -> Result<Outcome, WorkerError> {
     let mut worker = Worker::script("sandbox.js", WorkerType::Classic).await?;
     let (start, started) = oneshot::channel();
     let mut start = Some(start);
@@ -81,18 +88,23 @@ async fn execute(job: String, inputs: Uint8Array) -> Result<Execution, WorkerErr
     let reply = match select(worker.call(&job, Some(inputs), &mut on_start).boxed_local(), deadline.boxed_local()).await
     {
         Either::Left((reply, _)) => reply?,
-        Either::Right(_) => return Ok(stopped(&format!("ran for more than {MAX_SECONDS} seconds"))),
+        Either::Right(_) => {
+            let execution = stopped(&format!("ran for more than {MAX_SECONDS} seconds"));
+            return Ok(Outcome { execution, tables: Vec::new(), notes: Vec::new() });
+        }
     };
-    Ok(match serde_json::from_str(&reply.text).map_err(|_| WorkerError::Crashed)? {
-        Outcome::Printed(text) if text.trim().is_empty() => {
+    let Reply { end, tables, notes } = serde_json::from_str(&reply.text).map_err(|_| WorkerError::Crashed)?;
+    let execution = match end {
+        End::Printed(text) if text.trim().is_empty() => {
             Execution::Failed("The code printed nothing. It must print its result with console.log.".to_owned())
         }
-        Outcome::Printed(text) => Execution::Printed(text.trim_end().to_owned()),
-        Outcome::Output => stopped(&format!("printed more than {MAX_OUTPUT_CHARS} characters")),
-        Outcome::Memory => out_of_memory(),
-        Outcome::Unfinished => stopped("waited for a promise that nothing settles"),
-        Outcome::Thrown(error) => explain(&error),
-    })
+        End::Printed(text) => Execution::Printed(text.trim_end().to_owned()),
+        End::Output => stopped(&format!("printed more than {MAX_OUTPUT_CHARS} characters")),
+        End::Memory => out_of_memory(),
+        End::Unfinished => stopped("waited for a promise that nothing settles"),
+        End::Thrown(error) => explain(&error),
+    };
+    Ok(Outcome { execution, tables, notes })
 }
 
 fn stopped(cause: &str) -> Execution {

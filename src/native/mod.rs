@@ -16,7 +16,7 @@ use std::{
 use futures::{channel::oneshot, future::ready};
 pub use memory::{MemoryLocks, MemoryStore};
 
-use crate::ports::{Clock, Execution, Millis, Pending, Ports, Random, Sandbox};
+use crate::ports::{Clock, Millis, Outcome, Pending, Ports, Random, Sandbox};
 
 pub fn ports() -> Ports {
     Ports {
@@ -82,7 +82,7 @@ impl Random for System {
 }
 
 impl Sandbox for System {
-    fn run(&self, _code: &str, _inputs_json: &str) -> Pending<'static, Result<Execution, String>> {
+    fn run(&self, _code: &str, _inputs_json: &str) -> Pending<'static, Result<Outcome, String>> {
         Box::pin(ready(Err("code runs only in the page".into())))
     }
 }

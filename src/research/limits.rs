@@ -6,8 +6,6 @@ pub const TEXT_TO_CHECK: usize = 30_000;
 pub const DRAFT: usize = 100_000;
 pub const CODE: usize = 20_000;
 pub const OWN_NOTES: usize = 50;
-/// The cells of one table that the sandbox can take within its time and memory.
-pub const CELLS_FOR_CODE: usize = 200_000;
 
 /// Sub-questions in one run, over all its rounds.
 pub const THREADS: usize = 120;

@@ -10,6 +10,7 @@ mod support;
 
 mod lab;
 
+mod calculating;
 mod checking;
 mod faults;
 mod fuzzing;

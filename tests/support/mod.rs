@@ -23,7 +23,7 @@ use std::{
 pub use clock::VirtualClock;
 use footnote::{
     native::MemoryLocks,
-    ports::{Clock, Execution, Millis, Pending, Ports, Random, Sandbox},
+    ports::{Clock, Execution, Millis, Outcome, Pending, Ports, Random, Sandbox},
 };
 pub use network::{Ending, HttpReply, Network, ORIGIN, Sent, header, parameter};
 pub use storage::{Snapshot, Storage, Store};
@@ -142,9 +142,12 @@ impl ScriptedSandbox {
 }
 
 impl Sandbox for ScriptedSandbox {
-    fn run(&self, code: &str, inputs_json: &str) -> Pending<'static, Result<Execution, String>> {
+    fn run(&self, code: &str, inputs_json: &str) -> Pending<'static, Result<Outcome, String>> {
         self.runs.borrow_mut().push((code.into(), inputs_json.into()));
         let outcome = self.script.borrow_mut().as_mut().expect("the test scripts the sandbox")(code, inputs_json);
-        Box::pin(std::future::ready(outcome))
+        // Nothing is interpreted here, so code counts as reading each table that it names by its index.
+        let index = |after: &str| after.split(']').next()?.parse().ok();
+        let tables = code.split("inputs.tables[").skip(1).filter_map(index).collect();
+        Box::pin(std::future::ready(outcome.map(|execution| Outcome { execution, tables, notes: Vec::new() })))
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::evidence::{SourceKind, keywords};
 use crate::research::{
     CalculationsUpdate, Draft, DraftAuthor, DraftsUpdate, EvidenceUpdate, Job, Lookup, MOST_SUB_QUESTIONS, Node,
-    NoteChanges, Order, PlanningUpdate, RequestUpdate, Route, Stage, State, SubQuestion, Task, Update,
+    NoteChanges, Order, PlanningUpdate, RequestUpdate, Route, Stage, State, SubQuestion, TableChoice, Task, Update,
     agents::planning::planner, limits,
 };
 
@@ -35,6 +35,8 @@ pub enum Answer {
     Feedback(String),
     /// Approves the search terms or the code as edited, or saves the edited draft.
     Edit(String),
+    /// Settles or overrules guesses about tables, and keeps the code as it now stands for another review.
+    Tables(Vec<TableChoice>, String),
     /// Approves the plan as edited.
     Plan(Vec<PlanLine>),
     /// Changes the notes, then approves them or has some researched again.
@@ -74,6 +76,11 @@ impl Gate {
             Some(_) => Ok(()),
             None => Err("This needs a model, and this run quotes only. Choose a model for it first.".to_owned()),
         };
+        if let (G::Code, A::Approve | A::Edit(_)) = (self, answer)
+            && let Some(obstacle) = state.calculations.programs.last().and_then(|program| program.obstacle())
+        {
+            return Err(obstacle);
+        }
         match (self, answer) {
             (G::Ready, A::Approve | A::Reject) => Err("The report is already finished.".to_owned()),
             (G::Research, A::Approve) => has_notes(state, None),
@@ -84,7 +91,7 @@ impl Gate {
                 limits::required("The feedback", text, limits::FEEDBACK).and_then(|()| needs_model())
             }
             (G::Search(..), A::Edit(text)) => limits::required("The search", text, limits::FEEDBACK),
-            (G::Code, A::Edit(text)) => limits::required("The code", text, limits::CODE),
+            (G::Code, A::Edit(text) | A::Tables(_, text)) => limits::required("The code", text, limits::CODE),
             (G::Draft | G::Ready, A::Edit(text)) => limits::required("The text", text, limits::DRAFT),
             (G::Plan, A::Plan(lines)) => edited_plan(state, lines).map(drop),
             (G::Research, A::Notes(changes, None)) => changes.check().and_then(|()| has_notes(state, Some(changes))),
@@ -211,6 +218,9 @@ fn effects(task: &Task, gate: &Gate, answer: Answer) -> Vec<Update> {
         (Gate::Research, _) => vec![EvidenceUpdate::NotesApproved.into()],
         (Gate::Code, Answer::Edit(code)) => vec![CalculationsUpdate::CodeApproved(code).into()],
         (Gate::Code, Answer::Feedback(text)) => vec![CalculationsUpdate::CodeReturned(text).into()],
+        (Gate::Code, Answer::Tables(choices, code)) => {
+            vec![CalculationsUpdate::CodeApproved(code).into(), CalculationsUpdate::TablesChosen(choices).into()]
+        }
         (Gate::Code, Answer::Skip) => vec![CalculationsUpdate::CodeDropped.into()],
         (Gate::Draft, Answer::Approve) => vec![DraftsUpdate::DraftApproved.into()],
         (_, Answer::Feedback(text)) => vec![DraftsUpdate::Ordered(Order::Revise(text)).into()],

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     EvidenceUpdate, Gathering, Key, Node, Route, SpendingUpdate, State, Task, Team, Update,
     agents::{
-        calculating::{analyst, coder},
+        calculating::{analyst, coder, execution},
         checking::checker,
         planning::planner,
         reading::{branches, gatherer, researcher},
@@ -102,7 +102,7 @@ impl Flow for Research {
             Node::ResearchGate => gates::run(task, Gate::Research).boxed_local(),
             Node::Coder => coder::write(task).boxed_local(),
             Node::CodeGate => gates::run(task, Gate::Code).boxed_local(),
-            Node::Sandbox => coder::execute(task).boxed_local(),
+            Node::Sandbox => execution::execute(task).boxed_local(),
             Node::Analyst => analyst::run(task).boxed_local(),
             Node::Writer => writer::run(task).boxed_local(),
             Node::Checker => checker::run(task).boxed_local(),

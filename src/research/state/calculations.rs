@@ -1,6 +1,9 @@
 //! The code that was written and run, and the analyst's table and chart.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Note, Plan};
 use crate::{
@@ -8,6 +11,7 @@ use crate::{
     ports::Execution,
     report::{self, Chart},
     research::Node,
+    sources::documents::{Choices, ColumnKind, Guess, MAX_CELLS_FOR_CODE, Topic},
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +19,8 @@ pub struct Calculations {
     /// The agents whose work is called for and not yet done.
     wanted: Vec<Node>,
     pub programs: Vec<Program>,
+    /// What the person chose for each table, by its id.
+    pub choices: BTreeMap<String, Choices>,
     pub analysis: Option<Analysis>,
 }
 
@@ -30,6 +36,38 @@ pub struct Program {
     /// What the person said when sending it back.
     pub feedback: Option<String>,
     pub execution: Option<Execution>,
+    /// Every table that the coder was offered, in the order of `inputs.tables`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<TableReview>,
+    /// The person has chosen how to read a table, so the tables must be read again before this runs.
+    #[serde(skip)]
+    pub awaits_tables: bool,
+}
+
+/// A table as code gets it, in brief. Its name, columns, rows and guesses all hold words of its `origin`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TableReview {
+    pub id: String,
+    pub name: String,
+    pub origin: Origin,
+    pub rows: usize,
+    /// Rows that are no data, such as totals.
+    pub left_out: usize,
+    pub cells: usize,
+    pub columns: Vec<(String, ColumnKind)>,
+    pub first_rows: Vec<Vec<Value>>,
+    pub guesses: Vec<Guess>,
+    /// The code is meant to read it.
+    pub is_used: bool,
+}
+
+/// The person's answer to one guess about a table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TableChoice {
+    pub table: String,
+    pub topic: Topic,
+    pub option: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,6 +85,7 @@ pub enum CalculationsUpdate {
     CodeApproved(String),
     CodeReturned(String),
     CodeDropped,
+    TablesChosen(Vec<TableChoice>),
     Executed(Execution, Option<(Note, Origin)>),
     Analysed(Option<Analysis>),
 }
@@ -67,6 +106,12 @@ impl Calculations {
                 self.with_program(|program| program.feedback = Some(feedback))
             }
             CalculationsUpdate::CodeDropped => self.done(Node::Coder),
+            CalculationsUpdate::TablesChosen(choices) => {
+                for TableChoice { table, topic, option } in choices {
+                    self.choices.entry(table).or_default().push((topic, option));
+                }
+                self.with_program(|program| program.awaits_tables = true);
+            }
             CalculationsUpdate::Executed(execution, result) => {
                 self.with_program(|program| program.execution = Some(execution));
                 if result.is_some() {
@@ -100,6 +145,36 @@ impl Calculations {
         if let Some(program) = self.programs.last_mut() {
             change(program);
         }
+    }
+}
+
+impl Program {
+    /// Why it may not run yet. A total over some of the rows, or over a misread column, would look like any other.
+    pub fn obstacle(&self) -> Option<String> {
+        let mut used = self.tables.iter().filter(|table| table.is_used);
+        let cells = used.clone().map(|table| table.cells).fold(0, usize::saturating_add);
+        if cells > MAX_CELLS_FOR_CODE {
+            return Some(format!(
+                "Its tables have {cells} cells, and code can be given {MAX_CELLS_FOR_CODE}, so it will not run. \
+                 Add the file again with fewer rows or columns, or go on without code."
+            ));
+        }
+        let unsettled = used.find(|table| table.has_questions())?;
+        Some(format!("{} can be read in more than one way. Choose how before the code runs.", unsettled.name))
+    }
+}
+
+impl TableReview {
+    pub fn summary(&self) -> String {
+        let rows = if self.rows == 1 { "1 row".to_owned() } else { format!("{} rows", self.rows) };
+        match self.left_out {
+            0 => format!("{} ({rows})", self.name),
+            left_out => format!("{} ({rows}, and {left_out} left out as totals or notes)", self.name),
+        }
+    }
+
+    pub fn has_questions(&self) -> bool {
+        self.guesses.iter().any(|guess| guess.chosen.is_none())
     }
 }
 

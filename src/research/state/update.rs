@@ -10,6 +10,7 @@ use crate::research::{Node, node::Part};
 /// This is the stored format. The name of the part is not stored, so no two parts may share the name of an update.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
+#[allow(clippy::large_enum_variant, reason = "an update is made once, and then lives behind an Rc")]
 pub enum Update {
     Spending(SpendingUpdate),
     Request(RequestUpdate),
@@ -68,6 +69,11 @@ impl State {
             Update::Calculations(update) => {
                 if let CalculationsUpdate::Executed(_, Some((note, origin))) = update {
                     Rc::make_mut(&mut self.evidence).add(std::slice::from_ref(note), std::slice::from_ref(origin));
+                }
+                // The coder has seen these, so the run holds their words even if no note quotes them.
+                if let CalculationsUpdate::Coded(program) = update {
+                    let origins: Vec<_> = program.tables.iter().map(|table| table.origin.clone()).collect();
+                    Rc::make_mut(&mut self.evidence).add(&[], &origins);
                 }
                 Rc::make_mut(&mut self.calculations).apply(update);
             }

@@ -203,8 +203,22 @@ impl Library {
         Ok(document)
     }
 
-    /// A document as it is stored, which is all that a calculation needs.
-    pub async fn folded(&self, entry: &Entry) -> Result<Document, SourceError> {
+    /// Every wanted document that has a table, the best match for `query` first. Long tables stay folded.
+    pub async fn with_tables(
+        &self,
+        query: &str,
+        is_wanted: &dyn Fn(&Origin) -> bool,
+    ) -> Result<Vec<Rc<Document>>, SourceError> {
+        let mut documents = Vec::new();
+        for (_, entry) in self.rank(query).await.map_err(unavailable)? {
+            if entry.tables > 0 && is_wanted(&entry.origin) {
+                documents.push(Rc::new(self.folded(&entry).await?));
+            }
+        }
+        Ok(documents)
+    }
+
+    async fn folded(&self, entry: &Entry) -> Result<Document, SourceError> {
         let mut document = Document { origin: entry.origin.clone(), ..Document::default() };
         for number in 0..entry.pieces {
             self.ports.clock.breathe().await;

@@ -1,22 +1,20 @@
-//! Writes JavaScript for the person to approve, runs it in the sandbox, and turns its output into a note.
-
-use std::collections::BTreeMap;
+//! Writes JavaScript for the person to approve.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::Value;
 
-use crate::research::{
-    CalculationsUpdate, Halt, Key, Node, Note, NoteAuthor, Pause, Program, Route, State, Task,
-    agents::calculating::table_inputs::{Input, tables},
-    calls::ask::Ask,
-    calls::prompt::{Prompt, clipped, fingerprint},
-    limits,
-};
 use crate::{
-    evidence::{Origin, Quote, SourceKind},
     ports::Execution,
-    report::Workings,
+    research::{
+        CalculationsUpdate, Halt, Key, Node, Program, Route, State, TableReview, Task,
+        agents::calculating::table_inputs::reviews,
+        calls::{
+            ask::Ask,
+            prompt::{Prompt, clipped},
+        },
+        limits,
+    },
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -24,6 +22,8 @@ struct Reply {
     code: String,
     #[serde(default)]
     review: String,
+    #[serde(default)]
+    tables: Vec<usize>,
     #[serde(default)]
     notes: Vec<u32>,
 }
@@ -33,96 +33,86 @@ pub async fn write(task: Task) -> Route {
     let failed = |program: &&Program| matches!(program.execution, Some(Execution::Failed(_)));
     let is_unsuccessful = |program: &&Program| !matches!(program.execution, Some(Execution::Printed(_)));
     let failures = state.calculations.programs.iter().rev().take_while(is_unsuccessful).filter(failed).count();
-    let reply = if failures > limits::RETURNS { None } else { draft_code(&task).await? };
-    let Some(reply) = reply.filter(|reply| limits::required("", &reply.code, limits::CODE).is_ok()) else {
+    let program = if failures > limits::RETURNS { None } else { program(&task).await? };
+    let Some(mut program) = program else {
         task.emit(Key::Dropped, CalculationsUpdate::CodeDropped);
         return Ok(Some(Node::Supervisor));
     };
-    let notes =
-        state.evidence.kept_notes().map(|(number, _)| number).filter(|number| reply.notes.contains(number)).collect();
-    let program = Program { code: reply.code, review: clipped(&reply.review, 1_500), notes, ..Program::default() };
+    for table in program.tables.iter_mut().filter(|table| !table.is_used) {
+        (table.first_rows, table.guesses) = (Vec::new(), Vec::new());
+    }
     task.emit(Key::Program, CalculationsUpdate::Coded(program));
     Ok(Some(Node::CodeGate))
 }
 
-async fn draft_code(task: &Task) -> Result<Option<Reply>, Halt> {
+async fn program(task: &Task) -> Result<Option<Program>, Halt> {
     let state = task.state();
-    let tables = tables(task).await?;
-    let prompt = |prompt: Prompt| {
-        let previews = tables.iter().enumerate().map(|(index, table)| {
-            let first: Vec<&str> = table.rows.iter().take(3).map(String::as_str).collect();
-            format!(
-                "inputs.tables[{index}] is {}, starting {} {}",
-                table.summary(),
-                clipped(&first.join(" "), 900),
-                table.doubts
-            )
-        });
-        let last = state.calculations.programs.last();
-        let error = match last.and_then(|program| program.execution.as_ref()) {
-            Some(Execution::Failed(error)) => clipped(error, 600),
-            _ => String::new(),
-        };
-        prompt
-            .request(state)
-            .language(state)
-            .block("Your last code", last.map_or("", |program| &program.code))
-            .field("It failed with", error)
-            .field("Feedback", last.and_then(|program| program.feedback.as_deref()).unwrap_or_default())
-            .list("Tables", previews)
-            .notes(state.evidence.kept_notes())
+    let mut tables = reviews(task).await?;
+    // The person's choices need no new code unless they changed a column's name or type.
+    let is_alike = |(a, b): (&TableReview, &TableReview)| a.id == b.id && a.columns == b.columns;
+    if let Some(last) = state.calculations.programs.last().filter(|last| last.awaits_tables)
+        && last.tables.len() == tables.len()
+        && last.tables.iter().zip(&tables).all(is_alike)
+    {
+        tables.iter_mut().zip(&last.tables).for_each(|(table, before)| table.is_used = before.is_used);
+        return Ok(Some(Program { tables, awaits_tables: false, ..last.clone() }));
+    }
+    let prompt = |prompt| brief(prompt, state, &tables);
+    let ask = Ask::new(Node::Coder, include_str!("coder.txt"), 1_500, &prompt);
+    let reply: Option<Reply> = ask.json(&task.child(Key::Call), "program").await?;
+    let Some(reply) = reply.filter(|reply| limits::required("", &reply.code, limits::CODE).is_ok()) else {
+        return Ok(None);
     };
-    Ask::new(Node::Coder, include_str!("coder.txt"), 1_500, &prompt).json(&task.child(Key::Call), "program").await
+    mark_used(&mut tables, &reply);
+    let kept = state.evidence.kept_notes().map(|(number, _)| number);
+    let notes = kept.filter(|number| reply.notes.contains(number)).collect();
+    Ok(Some(Program { code: reply.code, review: clipped(&reply.review, 1_500), notes, tables, ..Program::default() }))
 }
 
-/// Reached only from the code gate.
-pub async fn execute(task: Task) -> Route {
-    let state = task.state();
-    let Some(program) = state.calculations.programs.last() else { return Ok(Some(Node::Supervisor)) };
-    let tables = tables(&task).await?;
-    let notes: BTreeMap<u32, String> =
-        state.evidence.kept_notes().map(|(number, note)| (number, source_text(note))).collect();
-    let table = |table: &Input| format!(r#"{{"name":{},"rows":[{}]}}"#, json!(table.name), table.rows.join(","));
-    let inputs = format!(
-        r#"{{"notes":{},"tables":[{}]}}"#,
-        json!(notes),
-        tables.iter().map(table).collect::<Vec<_>>().join(",")
-    );
-    let running = async { task.context().ports.sandbox.run(&program.code, &inputs).await };
-    let execution = task.call(Key::Output, running).await.map_err(|cause| Halt::pause(Pause::Sandbox(cause)))?;
-    let result = match &execution {
-        Execution::Printed(output) => Some(result(&task, program, output, &tables)),
-        Execution::Failed(_) => None,
+/// Those that the coder names or that its code indexes. If it loops over them and names none, all.
+fn mark_used(tables: &mut [TableReview], reply: &Reply) {
+    let index = |after: &str| after.strip_prefix('[')?.split_once(']')?.0.parse::<usize>().ok();
+    let indexes: Vec<Option<usize>> = reply.code.split("tables").skip(1).map(index).collect();
+    let takes_all = reply.tables.is_empty() && indexes.contains(&None);
+    for (place, table) in tables.iter_mut().enumerate() {
+        table.is_used = takes_all || reply.tables.contains(&place) || indexes.contains(&Some(place));
+    }
+}
+
+fn brief(prompt: Prompt, state: &State, tables: &[TableReview]) -> Prompt {
+    let last = state.calculations.programs.last();
+    let error = match last.and_then(|program| program.execution.as_ref()) {
+        Some(Execution::Failed(error)) => clipped(error, 600),
+        _ => String::new(),
     };
-    task.emit(Key::Result, CalculationsUpdate::Executed(execution, result));
-    Ok(Some(Node::Supervisor))
+    let count =
+        if tables.len() > 1 { format!("{}, of which those that fit are listed", tables.len()) } else { String::new() };
+    prompt
+        .request(state)
+        .language(state)
+        .block("Your last code", last.map_or("", |program| &program.code))
+        .field("It failed with", error)
+        .field("Feedback", last.and_then(|program| program.feedback.as_deref()).unwrap_or_default())
+        .field("Tables in all", count)
+        .list("Tables", tables.iter().enumerate().map(|(index, table)| describe(index, table, tables)))
+        .notes(state.evidence.kept_notes())
 }
 
-fn source_text(note: &Note) -> String {
-    if note.quotes.is_empty() { note.text.clone() } else { Note::of_quotes(note.quotes.clone()).text }
-}
-
-fn result(task: &Task, program: &Program, output: &str, tables: &[Input]) -> (Note, Origin) {
-    let origin = Origin {
-        id: fingerprint([program.code.as_str(), output]),
-        kind: SourceKind::Calculation,
-        title: "Calculation".to_owned(),
-        retrieved: task.context().ports.clock.now(),
-        ..Origin::default()
+fn describe(index: usize, table: &TableReview, all: &[TableReview]) -> String {
+    let object = |row: &Vec<Value>| {
+        let cells = table.columns.iter().map(|(name, _)| name.clone()).zip(row.iter().cloned());
+        cells.collect::<Value>().to_string()
     };
-    let mut inputs = noted_inputs(task.state(), program);
-    inputs.extend(
-        tables.iter().filter(|_| program.code.contains("tables")).map(|table| (table.summary(), table.origin.clone())),
-    );
-    let quote = Quote { source: origin.id.clone(), text: output.trim().to_owned(), ..Quote::default() };
-    let workings = Some(Workings { code: program.code.clone(), inputs });
-    (Note { author: NoteAuthor::Calculation, workings, ..Note::of_quotes(vec![quote]) }, origin)
-}
-
-fn noted_inputs(state: &State, program: &Program) -> Vec<(String, Origin)> {
-    let notes = program.notes.iter().filter_map(|number| state.evidence.note(*number));
-    let footnotes = notes.flat_map(|note| state.footnotes(note));
-    footnotes
-        .flat_map(|footnote| footnote.quotes.into_iter().map(move |(quote, _)| (quote.text, footnote.origin.clone())))
-        .collect()
+    let opening = format!("inputs.tables[{index}] is {}", table.summary());
+    if let Some(first) = all.iter().take(index).position(|other| other.columns == table.columns) {
+        let row = table.first_rows.first().map(object).unwrap_or_default();
+        return format!("{opening}, with the columns of inputs.tables[{first}], starting {}", clipped(&row, 200));
+    }
+    let columns: Vec<String> = table.columns.iter().map(|(name, kind)| format!("{name:?} {}", kind.name())).collect();
+    let rows: Vec<String> = table.first_rows.iter().map(object).collect();
+    format!(
+        "{opening}, with columns {}, starting {}",
+        clipped(&columns.join(", "), 3_000),
+        clipped(&rows.join(" "), 900)
+    )
 }

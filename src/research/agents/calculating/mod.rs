@@ -2,4 +2,5 @@
 
 pub mod analyst;
 pub mod coder;
+pub mod execution;
 pub mod table_inputs;

@@ -35,6 +35,16 @@ pub enum ColumnKind {
     Date,
 }
 
+impl ColumnKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Number => "number",
+            Self::Date => "date",
+        }
+    }
+}
+
 pub struct Column {
     pub name: String,
     pub kind: ColumnKind,

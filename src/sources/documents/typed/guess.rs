@@ -18,13 +18,6 @@ pub enum Topic {
     Rows(usize),
 }
 
-impl Topic {
-    /// Whether another choice changes the names or types of columns, so that code must be written again.
-    pub fn changes_columns(self) -> bool {
-        matches!(self, Self::Header | Self::Serials(_) | Self::Strays(_))
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Guess {
     pub topic: Topic,

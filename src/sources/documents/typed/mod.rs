@@ -27,6 +27,8 @@ pub struct TypedRows<'a> {
     rows: Vec<Row<'a>>,
     pub columns: Vec<Column>,
     pub guesses: Vec<Guess>,
+    /// How many rows are no data. The guesses say which, and why.
+    pub left_out: usize,
 }
 
 struct Row<'a> {
@@ -74,7 +76,7 @@ pub async fn typed_rows<'a>(
     }
     let mut guesses = guesses.made;
     guesses.retain(|guess| !(is_sheet && guess.topic == Topic::Serials(0)));
-    TypedRows { rows, columns: typed, guesses }
+    TypedRows { rows, columns: typed, guesses, left_out: left_out.len() }
 }
 
 fn settle_header(headers: &mut Vec<String>, rows: &mut Vec<Row>, first_column: usize, guesses: &mut Guesses) {

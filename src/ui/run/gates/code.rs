@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use super::{
     notes::NumberedNotes,
     review::{AnswerButton, Decision, Review, ReviewForm},
+    tables::Tables,
 };
 use crate::ui::{
     format::counted,
@@ -31,6 +32,8 @@ pub fn CodeForm(review: Review) -> impl IntoView {
         let summary = format!("The {} that it draws on", counted(numbers.len(), "note"));
         view! { <details><summary>{summary}</summary><NumberedNotes live=review.live numbers /></details> }
     });
+    let (tables, obstacle) = (program.tables.clone(), program.obstacle());
+    let choices = review.remembered("tables", Vec::new());
     let is_edited = Signal::derive(move || *code.read() != program.code);
     let approve = move || if is_edited.get() { Answer::Edit(code.get()) } else { Answer::Approve };
     let id = unique_id();
@@ -45,6 +48,7 @@ pub fn CodeForm(review: Review) -> impl IntoView {
                 {last_error.map(|error| view! { <p class="notice warn" dir="auto">{error}</p> })}
                 {inputs}
             </div>
+            <Tables tables choices />
             <div class="field">
                 <label for=id.clone()>"JavaScript"</label>
                 <textarea
@@ -59,8 +63,19 @@ pub fn CodeForm(review: Review) -> impl IntoView {
                 />
             </div>
             <TextArea label="Feedback" value=feedback rows=2 placeholder="Or tell the coder what to change" />
+            {obstacle.map(|obstacle| view! { <p class="notice warn" dir="auto">{obstacle}</p> })}
             <Decision review>
-                <AnswerButton review label="Approve" class="primary" answer=approve />
+                <Show
+                    when=move || !choices.read().is_empty()
+                    fallback=move || view! { <AnswerButton review label="Approve" class="primary" answer=approve /> }
+                >
+                    <AnswerButton
+                        review
+                        label="Read the tables this way"
+                        class="primary"
+                        answer=move || Answer::Tables(choices.get(), code.get())
+                    />
+                </Show>
                 <AnswerButton review label="Send it back" answer=move || Answer::Feedback(feedback.get()) />
                 <AnswerButton review label="Go on without code" answer=|| Answer::Skip />
             </Decision>

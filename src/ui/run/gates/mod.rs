@@ -8,6 +8,7 @@ mod research;
 mod review;
 mod rounds;
 mod search;
+mod tables;
 
 use footnote::{graph::Path, research::Gate};
 use leptos::prelude::*;

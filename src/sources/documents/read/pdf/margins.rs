@@ -17,7 +17,7 @@ const REPEATS: usize = 3;
 pub(super) fn remove_running_heads(pages: &mut [Page]) {
     let needed = pages.len().clamp(2, REPEATS);
     let body_size = median(pages.iter().filter_map(|page| page.layers.first()).flatten().map(|run| run.size));
-    let mut layers: Vec<(i64, &mut Vec<Run>, &mut [Option<String>; 2])> = (1..)
+    let mut layers: Vec<(i64, &mut Vec<Run>, _)> = (1..)
         .zip(pages)
         .filter_map(|(number, page)| Some((number, page.layers.first_mut()?, &mut page.margins)))
         .collect();

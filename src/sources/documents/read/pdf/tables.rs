@@ -191,7 +191,8 @@ fn with_lone_headers(columns: Vec<Column>) -> Option<Vec<Column>> {
     let mut joined: Vec<Column> = Vec::new();
     let mut rest = columns.into_iter().peekable();
     while let Some(mut column) = rest.next() {
-        if !column.has_header && !(joined.is_empty() && lacks_corner) {
+        let is_under_corner = joined.is_empty() && lacks_corner;
+        if !column.has_header && !is_under_corner {
             let before = joined.last().is_some_and(|before| !before.has_body);
             let after = rest.peek().is_some_and(|after| !after.has_body);
             let header = match (before, after, column.aligned) {
