@@ -1,6 +1,7 @@
 // Adding, searching and deleting the person's documents, through the real workers and IndexedDB.
 import { Buffer } from "node:buffer";
-import { truncate, writeFile } from "node:fs/promises";
+import { readFile, readdir, truncate, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 
 import {
   LOCKED,
@@ -65,7 +66,7 @@ test("each format is read with its places, kept, and found by its words", async 
     "Ports: Row: 2; Port: Aldmere; Depth: 4.125",
     "Stores: Forty fathoms of rope",
   ]);
-  await expect(notice(page, "ships.csv")).toContainText("the day or the month may come first");
+  await expect(notice(page, "ships.csv")).toContainText("01/02/1950 can be read in two ways");
   expect([...guard.hosts]).toEqual([new URL(site.url).host]);
   const keeper = documents(page).filter({ hasText: "keeper.docx" });
   await keeper.getByText("How it begins").click();
@@ -95,7 +96,7 @@ test("each refused file gets its own cause, and the rest are still added", async
     [file("broken.docx", "no archive"), "damaged"],
     [file("bomb.docx", zip(bomb, 4e9)), "limit of 250 MB"],
     [file("liar.xlsx", zip(bomb, 100)), "more than its stated size"],
-    [file("slides.pptx", "slides"), "does not read this kind of file"],
+    [file("slides.ppt", "slides"), "does not read this kind of file"],
     [file("empty.txt", ""), "empty"],
   ];
   await choose(page, [...refused.map(([content]) => content), file("good.pdf", pdf([latin(["The wall is long."])]))]);
@@ -190,6 +191,21 @@ test("deleting asks first, leaves nothing behind, and shows in another tab", asy
 
 test.describe("with no service worker", () => {
   test.use({ serviceWorkers: "block" });
+
+  test("a PDF is read with Safari's streams, asks for no font, and never reaches pdf.js's scripting", async ({ page, site }) => {
+    const worker = await readFile(new URL("../../web/pdf-worker.js", import.meta.url), "utf8");
+    const body = `delete ReadableStream.prototype[Symbol.asyncIterator];\n${worker}`;
+    let served = false;
+    await page.context().route("**/pdf-worker.js", (route) => ((served = true), route.fulfill({ contentType: "text/javascript", body })));
+    const struck = `${latin(["The wall is not long."])}120.5 710 m 135 710 l S`;
+    const script = "/OpenAction<</S/JavaScript/JS(while \\(true\\) {})>>";
+    await add(page, [file("wall.pdf", pdf([struck]).replace("/Type/Catalog", `/Type/Catalog${script}`))]);
+    expect(served).toBe(true);
+    expect(await sentences(page)).toContain("Page 1: The wall is ~~not~~ long.");
+    await expect(documents(page).first()).toContainText("some text is struck out");
+    expect(site.served.join()).not.toMatch(/Liberation|Foxit|sandbox/);
+    expect((await readdir(join(site.folder, "vendor/pdfjs"))).sort()).toEqual(["LICENSE", "cmaps", "pdf.min.mjs", "pdf.worker.min.mjs"]);
+  });
 
   test("a reader that cannot be loaded is named, and the next try works", async ({ page, context }) => {
     await context.route("**/reader_bg.wasm", (route) => route.abort(), { times: 1 });

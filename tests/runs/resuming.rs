@@ -39,6 +39,8 @@ fn essence(state: &State) -> String {
     let inputs =
         evidence.notes.iter_mut().flat_map(|note| &mut note.workings).flat_map(|workings| &mut workings.inputs);
     inputs.for_each(|(_, origin)| origin.retrieved = 0);
+    let tables = Rc::make_mut(&mut state.calculations).programs.iter_mut().flat_map(|program| &mut program.tables);
+    tables.for_each(|table| table.origin.retrieved = 0);
     Rc::make_mut(&mut state.drafts).versions.iter_mut().for_each(|draft| draft.written = 0);
     format!("{state:#?}")
 }

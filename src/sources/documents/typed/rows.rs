@@ -126,7 +126,8 @@ impl<'a> Sheet<'a> {
             }
         }
         let lines: Vec<&Line> = lines.iter().collect();
-        let found = sums_either_way(&lines, pause).await;
+        let mut found = sums_either_way(&lines, pause).await;
+        add_namesakes(&lines, &mut found);
         let is_sum = |line: &&Line| found.get(&line.place).is_some_and(|sum| *sum != Sum::Possible);
         let sums_stand_above = lines.first().is_some_and(|line| found.contains_key(&line.place));
         let last_sum = lines.iter().rposition(is_sum).filter(|_| !sums_stand_above);
@@ -199,6 +200,18 @@ async fn sums_either_way(lines: &[&Line<'_>], pause: Pause<'_>) -> BTreeMap<usiz
     let rest: Vec<&Line> = lines.iter().copied().filter(|line| above.get(&line.place) != Some(&Sum::Certain)).collect();
     let below = if rest.len() < lines.len() { sums::find(&rest, pause).await.into_iter().collect() } else { below };
     below.into_iter().chain(above).collect()
+}
+
+/// A row with the label of a sure sum is named as one, whatever the language, even if its own arithmetic fails.
+fn add_namesakes(lines: &[&Line], found: &mut BTreeMap<usize, Sum>) {
+    let mut labels = BTreeSet::new();
+    for (above, line) in lines.iter().zip(lines.iter().skip(1)) {
+        let is_sum = found.get(&line.place) == Some(&Sum::Certain);
+        labels.extend((is_sum && above.label != line.label).then_some(line.label));
+    }
+    for line in lines.iter().filter(|line| !line.label.is_empty() && labels.contains(line.label)) {
+        found.entry(line.place).or_insert(Sum::Named);
+    }
 }
 
 /// A few rows of figures after the last sum or after the only blank row are more often statistics than data.

@@ -63,8 +63,8 @@ struct Match {
 }
 
 impl Match {
-    fn rank(self) -> (i32, bool, i32) {
-        (self.agreement, !self.skips_candidates, self.score)
+    fn rank(self) -> (i32, bool, bool, i32) {
+        (self.agreement, self.start == 0, !self.skips_candidates, self.score)
     }
 }
 
