@@ -209,7 +209,7 @@ fn add_namesakes(lines: &[&Line], found: &mut BTreeMap<usize, Sum>) {
         let is_sum = found.get(&line.place) == Some(&Sum::Certain);
         labels.extend((is_sum && above.label != line.label).then_some(line.label));
     }
-    for line in lines.iter().filter(|line| !line.label.is_empty() && labels.contains(line.label)) {
+    for line in lines.iter().filter(|line| !line.is_named && !line.label.is_empty() && labels.contains(line.label)) {
         found.entry(line.place).or_insert(Sum::Named);
     }
 }

@@ -148,6 +148,11 @@ impl<'a> Search<'a> {
             Some(Status::Candidate(Some(earlier))) => earlier.score,
             _ => 0,
         };
+        // A weak match does not overturn a stronger one.
+        if !found.skips_candidates && !line.is_named && within.iter().any(|earlier| score_of(earlier) > found.score) {
+            self.candidates.extend(within);
+            return Status::Data;
+        }
         if found.skips_candidates {
             found.score += within.iter().map(score_of).sum::<i32>();
         }
@@ -233,7 +238,7 @@ impl<'a> Search<'a> {
                 score += if cancels { digits - 1 } else { digits + (count as i32 - 2).min(3) };
             }
         }
-        if agreeing == 0 {
+        if agreeing == 0 || (skips_candidates && differing > 0 && !line.is_named) {
             return None;
         }
         let (is_repeat, looks) = (most_rows < 2, self.looks(at, line, start));
