@@ -62,7 +62,10 @@ function prelude(nextLine, noteRead, print, fail) {
       isRead = true;
       return value;
     };
-    Object.defineProperty(holder, name, { get, set: (other) => (value = other), enumerable: true });
+    const set = (/** @type {unknown} */ other) => {
+      value = other;
+    };
+    Object.defineProperty(holder, name, { get, set, enumerable: true });
   };
   inputs.tables.forEach((table, index) => watched(table, "rows", rows[index], "tables", index));
   Object.entries(inputs.notes).forEach(([number, text]) => watched(inputs.notes, number, text, "notes", Number(number)));
