@@ -1,10 +1,11 @@
 //! However a table is saved, it gives its one total, or a question whose true answer gives it.
 
-use footnote::sources::documents::{Choices, Guess, Topic, read::no_pause, typed_rows};
+use footnote::{evidence::{Origin, SourceKind, Table}, sources::documents::{Choices, Guess, Topic, read::no_pause, typed_rows}};
 use futures::FutureExt;
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use serde_json::json;
 
-use crate::reading;
+use crate::{reading, typed};
 
 /// The sum of the last column, the number of rows, and the guesses.
 fn total(file: &[u8], choices: &[(Topic, usize)]) -> (f64, usize, Vec<Guess>) {
@@ -59,6 +60,25 @@ fn a_row_that_may_be_data_is_asked_about_and_either_answer_holds() {
 }
 
 #[test]
+fn rows_with_fewer_cells_than_most_are_not_taken_for_titles() {
+    let (sum, count, _) = total(b"Port,,Fee\nVey,,40\nOrle,late,52\nSkarn,late,33\nAldmere,paid,8", &[]);
+    assert_eq!((sum, count), (133.0, 4));
+}
+
+#[test]
+fn a_table_that_the_first_release_stored_with_its_header_as_data_is_totalled_rightly() {
+    let cells = |row: &str| row.split(',').map(str::to_owned).collect();
+    let rows = ["1,Port,2022,2023", "2,Vey,1800,2700", "3,Orle,4000,4400", "4,All ports,5800,7100"].map(cells).to_vec();
+    let table = Table { headers: cells("Row"), rows, ..Table::default() };
+    let origin = Origin { kind: SourceKind::Documents, title: "fees.csv".to_owned(), ..Origin::default() };
+    let wanted = json!([
+        { "Row": 2, "Port": "Vey", "2022": 1800, "2023": 2700 },
+        { "Row": 3, "Port": "Orle", "2022": 4000, "2023": 4400 },
+    ]);
+    assert_eq!(typed(&table, &origin), (wanted, vec![]));
+}
+
+#[test]
 fn a_sure_guess_can_be_overruled() {
     let file = sheet("Vey,4100|Skarn,5200|Total,9300");
     assert_eq!(total(&file, &[(Topic::Rows(3), 1)]).0, 18_600.0);
@@ -66,6 +86,17 @@ fn a_sure_guess_can_be_overruled() {
     assert_eq!(total(&sheet("Vey,$1.250|Orle,$3"), &[(Topic::Notation(2), 1)]).0, 1_253.0);
     let stray = sheet("Vey,4|Skarn,tbc|Orle,7");
     assert_eq!([0, 1].map(|option| total(&stray, &[(Topic::Strays(2), option)]).0), [11.0, 0.0]);
+}
+
+#[test]
+fn a_long_ledger_of_small_amounts_has_no_sums_by_chance() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for least in [1, -40] {
+        let amounts: Vec<i32> = (0..3000).map(|_| random.i32(least..40)).collect();
+        let rows: Vec<String> = amounts.iter().map(|amount| format!("Vey,{amount}")).collect();
+        let (sum, count, guesses) = total(&sheet(&rows.join("|")), &[]);
+        assert_eq!((sum, count, guesses.len()), (amounts.iter().sum::<i32>().into(), 3000, 1), "{guesses:?}");
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -4,6 +4,7 @@ mod index;
 mod matches;
 mod question;
 mod sentence_index;
+mod shortlist;
 mod signals;
 mod tables;
 #[cfg(test)]
@@ -44,7 +45,7 @@ impl Want<'_> {
 
 /// The best passage comes first. A sentence that was read already comes again only as an antecedent or in a whole table.
 pub async fn choose_passages(documents: &[Rc<Document>], want: &Want<'_>, pause: Pause<'_>) -> Vec<Passage> {
-    SentenceIndex::new(documents, pause).await.choose(want, pause).await
+    SentenceIndex::about(documents, &format!("{} {}", want.question, want.terms), pause).await.choose(want, pause).await
 }
 
 impl SentenceIndex<'_> {

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, rc::Rc};
 
-use super::index::Index;
+use super::{index::Index, shortlist::shortlist};
 use crate::evidence::{
     Document, Pause, Sentence, SentenceKind,
     letters::{fold, head, is_in_word, listed},
@@ -52,17 +52,31 @@ pub(super) struct IndexedTable {
 impl<'a> SentenceIndex<'a> {
     /// Leaves out disambiguation pages, and any second copy of a document.
     pub async fn new(documents: &'a [Rc<Document>], pause: Pause<'_>) -> Self {
+        Self::build(documents, None, pause).await
+    }
+
+    /// For one question or a few. Of a huge document it holds only the sentences that are likeliest to bear on them.
+    pub async fn about(documents: &'a [Rc<Document>], questions: &str, pause: Pause<'_>) -> Self {
+        Self::build(documents, Some(questions), pause).await
+    }
+
+    async fn build(documents: &'a [Rc<Document>], questions: Option<&str>, pause: Pause<'_>) -> Self {
         let mut sentences = Self { index: Index::default(), entries: vec![], blocks: vec![], tables: vec![] };
         let mut pace = Pace::new(pause);
         for (at, document) in documents.iter().enumerate() {
             if !document.disambiguation && !documents.iter().take(at).any(|other| other == document) {
-                sentences.add(document, &mut pace).await;
+                let numbers = match questions {
+                    Some(questions) => shortlist(document, questions, &mut pace).await,
+                    None => None,
+                };
+                let numbers = numbers.unwrap_or_else(|| (0..document.sentences.len()).collect());
+                sentences.add(document, numbers, &mut pace).await;
             }
         }
         sentences
     }
 
-    async fn add(&mut self, document: &'a Document, pace: &mut Pace<'_>) {
+    async fn add(&mut self, document: &'a Document, numbers: Vec<usize>, pace: &mut Pace<'_>) {
         let title = self.index.add(&document.origin.title);
         let mut headings = Vec::new();
         for section in &document.sections {
@@ -75,9 +89,12 @@ impl<'a> SentenceIndex<'a> {
             self.tables.push(IndexedTable { number, label: self.index.add(&label), entries: Vec::new() });
             pace.spend(label.len()).await;
         }
-        for (number, sentence) in document.sentences.iter().enumerate() {
+        let mut last = None;
+        for number in numbers {
+            let Some(sentence) = document.sentences.get(number) else { continue };
             let at = self.entries.len();
-            let previous = number.checked_sub(1).and_then(|number| document.sentences.get(number));
+            let previous = last.replace(number).filter(|last| last + 1 == number);
+            let previous = previous.and_then(|number| document.sentences.get(number));
             match self.blocks.last_mut() {
                 Some(block) if previous.is_some_and(|previous| previous.block == sentence.block) => block.end = at + 1,
                 _ => self.blocks.push(at..at + 1),

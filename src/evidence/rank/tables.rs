@@ -38,7 +38,9 @@ impl SentenceIndex<'_> {
         let entries = |block: usize| self.blocks.get(block).cloned().unwrap_or_default();
         let score = |block| entries(block).filter_map(|at| scores.get(at).copied()).fold(f32::MIN, f32::max);
         let (mut chosen, mut room) = (Vec::new(), want.table_budget);
-        let mut read = TableRead { table: table.number, rows: rows.len(), rows_read: 0 };
+        // Of a huge table, not every row is in the index.
+        let all = self.rows(table).next()?.document.tables.get(table.number).map_or(0, |table| table.rows.len());
+        let mut read = TableRead { table: table.number, rows: all.max(rows.len()), rows_read: 0 };
         for (block, _) in best_first(rows.into_iter().map(|block| (block, score(block))).collect()) {
             if let Some(left) = room.checked_sub(entries(block).map(|at| self.cost(at)).sum()) {
                 room = left;

@@ -103,6 +103,19 @@ fn long_work_pauses_often() {
 }
 
 #[test]
+fn a_huge_table_gives_its_one_matching_row_and_its_true_count_of_rows() {
+    let ledger = document("Ledger", |page| {
+        let ship = |n| if n == 17_003 { "Petrels" } else { "Tern" }.to_owned();
+        let rows = (0..21_000).map(|n| vec![ship(n), n.to_string()]).collect();
+        page.table("", vec!["Ship".into(), "Tons".into()], rows);
+    });
+    let ledger = [ledger];
+    assert!(said(&choose(&ledger, &want("What does the petrel carry?", 60))).contains(&"Ship: Petrels; Tons: 17003".into()));
+    assert!(said(&choose(&ledger, &want("Which ship has 19044 tons?", 60))).contains(&"Ship: Tern; Tons: 19044".into()));
+    assert_eq!(choose(&ledger, &want("What is the total of tons?", 60))[0].table.unwrap().rows, 21_000);
+}
+
+#[test]
 fn matches_are_scored_by_the_share_of_words_found() {
     let candidates = ["Gulls nest here.", "The tower was built of stone.", "Varo built the stone tower in 1871."];
     let matches = best_matches("The tower was built by Varo in 1871", &candidates);

@@ -6,7 +6,7 @@ use async_lock::Mutex;
 use futures::FutureExt;
 
 use super::{
-    Entry, MAX_DOCUMENTS, Record, Refusal, index,
+    Entry, MAX_CELLS_FOR_CODE, MAX_DOCUMENTS, Record, Refusal, cell_count, index,
     records::{ENTRIES, Piece, UNFINISHED, owner, pieces_prefix},
 };
 use crate::{
@@ -186,14 +186,7 @@ impl Library {
         }
         let mut document = self.folded(&entry).await?;
         if entry.is_folded() {
-            let mut sentences = Vec::new();
-            for sentence in document.unfolded() {
-                sentences.push(sentence.into_owned());
-                if sentences.len() % ROWS_BETWEEN_BREATHS == 0 {
-                    self.ports.clock.breathe().await;
-                }
-            }
-            document.sentences = sentences;
+            self.unfold(&mut document).await;
         }
         let document = Rc::new(document);
         if loaded.len() == MAX_HITS {
@@ -201,6 +194,26 @@ impl Library {
         }
         loaded.push(document.clone());
         Ok(document)
+    }
+
+    /// Quotes need only the sentences, so a table that is too large for code keeps just its count of rows. Freeing
+    /// millions of cells at once, when the run ends, would freeze the page.
+    async fn unfold(&self, document: &mut Document) {
+        let rows: usize = document.tables.iter().map(|table| table.rows.len()).sum();
+        let mut sentences = Vec::with_capacity(rows + document.sentences.len());
+        for sentence in document.unfolded() {
+            sentences.push(sentence.into_owned());
+            if sentences.len() % ROWS_BETWEEN_BREATHS == 0 {
+                self.ports.clock.breathe().await;
+            }
+        }
+        document.sentences = sentences;
+        for table in document.tables.iter_mut().filter(|table| cell_count(table) > MAX_CELLS_FOR_CODE) {
+            for rows in table.rows.chunks_mut(ROWS_BETWEEN_BREATHS) {
+                rows.fill(Vec::new());
+                self.ports.clock.breathe().await;
+            }
+        }
     }
 
     /// Every wanted document that has a table, the best match for `query` first. Long tables stay folded.

@@ -126,7 +126,7 @@ pub(super) fn take_header(rows: &mut Vec<Vec<String>>, is_marked: bool) -> Vec<S
 }
 
 fn table(mut rows: Vec<Row>, builder: &mut DocumentBuilder, allowance: &mut Allowance) -> Result<(), Refusal> {
-    let mut above: Vec<Row> = rows.drain(..table_start(&rows)).collect();
+    let mut above: Vec<Row> = rows.drain(..above_sparse_rows(&rows, table_start(&rows))).collect();
     let mut body = rows;
     let below: Vec<&[String]> = body.iter().skip(1).take(SAMPLE_ROWS).map(|row| row.cells.as_slice()).collect();
     // A row that may be data is kept as data, since a wrong header would garble every quote.
@@ -187,6 +187,20 @@ fn table_start(rows: &[Row]) -> usize {
     let wide = rows.iter().zip(&widths).position(|(row, width)| width + usize::from(lacks_corner(row)) >= usual);
     let wide = wide.unwrap_or(0);
     header.filter(|_| widths.get(wide).is_some_and(|width| width + 1 < widest || *width <= 2)).unwrap_or(wide)
+}
+
+/// Where the table starts, counting rows above `start` that have fewer cells but their figures in the same columns.
+fn above_sparse_rows(rows: &[Row], mut start: usize) -> usize {
+    let is_amount = |cell: &String| matches!(Cell::of(cell), Cell::Figure(_)) && !is_year(cell);
+    while let Some([above, row, ..]) = start.checked_sub(1).and_then(|above| rows.get(above..)) {
+        if above.cells.iter().zip(&row.cells).any(|(a, b)| is_amount(a) && is_amount(b)) {
+            start -= 1;
+            continue;
+        }
+        let is_header = above.filled().count() > 1 && row.cells.iter().any(is_amount) && labels_values(&above.cells, &row.cells);
+        return start - usize::from(is_header);
+    }
+    start
 }
 
 /// On a tie, the larger.

@@ -22,7 +22,7 @@ use futures::{FutureExt, future::LocalBoxFuture};
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Format, MAX_CELLS_FOR_CODE, Refusal, cell_count, typed_rows};
+use super::{ColumnKind, Format, MAX_CELLS_FOR_CODE, Refusal, cell_count, typed_rows};
 use crate::evidence::{Document, DocumentBuilder, Origin, SourceKind, guess_language, read_html, superscript};
 
 const MAX_REMARKS: usize = 8;
@@ -100,7 +100,8 @@ fn finish(name: &str, mut document: Document) -> Result<Reading, Refusal> {
             remarks.push(format!(
                 "A table has over {MAX_CELLS_FOR_CODE} cells. It can be quoted, but is too large for a calculation."
             ));
-        } else if let Some(typed) = typed_rows(table, &document.origin, &[], &no_pause).now_or_never() {
+        } else if let Some(typed) = typed_rows(table, &document.origin, &[], &no_pause).now_or_never()
+&& (Format::of(name).is_sheet() || typed.columns.iter().any(|column| column.kind == ColumnKind::Number)) {
             remarks.extend(
                 typed.questions().map(|guess| format!("{} You will be asked before a calculation.", guess.finding)),
             );

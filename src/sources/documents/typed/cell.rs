@@ -35,7 +35,11 @@ impl Cell {
         if is_spreadsheet_error(cell) {
             return Self::Missing;
         }
-        numbers::figure(cell).map(Self::Figure).or_else(|| dates::date(cell).map(Self::Date)).unwrap_or(Self::Text)
+        dates::iso(cell)
+            .map(Self::Date)
+            .or_else(|| numbers::figure(cell).map(Self::Figure))
+            .or_else(|| dates::date(cell).map(Self::Date))
+            .unwrap_or(Self::Text)
     }
 }
 

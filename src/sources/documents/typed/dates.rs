@@ -40,6 +40,13 @@ pub(super) fn date(cell: &str) -> Option<[Option<String>; 2]> {
     readings.iter().any(Option::is_some).then_some(readings)
 }
 
+/// A quick way for the commonest form, "2024-01-31".
+pub(super) fn iso(cell: &str) -> Option<[Option<String>; 2]> {
+    let [_, _, _, _, b'-', _, _, b'-', _, _] = cell.as_bytes() else { return None };
+    let (year, month, day) = (cell.get(..4)?.parse().ok()?, cell.get(5..7)?.parse().ok()?, cell.get(8..)?.parse().ok()?);
+    chrono::NaiveDate::from_ymd_opt(year, month, day).map(|_| [Some(cell.to_owned()), Some(cell.to_owned())])
+}
+
 /// The day that a spreadsheet stores as this number.
 pub(super) fn from_serial(days: f64) -> Option<String> {
     let day = chrono::NaiveDate::from_ymd_opt(1899, 12, 30)?.checked_add_days(chrono::Days::new(days as u64))?;

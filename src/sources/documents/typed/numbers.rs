@@ -33,6 +33,10 @@ pub(super) fn accountants_zero(cell: &str) -> Option<Figure> {
 
 pub(super) fn figure(cell: &str) -> Option<Figure> {
     let is_digit = |letter: char| letter.is_ascii_digit();
+    if !cell.is_empty() && cell.len() <= MAX_DIGITS && cell.bytes().all(|byte| byte.is_ascii_digit()) {
+        let padded = cell.len() > 1 && cell.starts_with('0');
+        return Some(Figure { readings: [cell.parse().ok(); 2], unit: String::new(), padded });
+    }
     let first_digit = cell.find(is_digit)?;
     // The point of ".5" is part of the number, and that of "Rs.5" is not.
     let before = cell.get(..first_digit)?;
@@ -55,9 +59,15 @@ pub(super) fn figure(cell: &str) -> Option<Figure> {
     }
     let sign = if signs == 1 { -1.0 } else { 1.0 };
     let is_whole = digits.chars().all(is_digit);
-    let readings = match is_whole {
-        true => [digits.parse().ok().filter(|_| digits.len() <= MAX_DIGITS); 2],
-        false => [value(digits, '.', ','), value(digits, ',', '.')],
+    let is_plain_decimal = digits.len() <= MAX_DIGITS
+        && digits.split_once('.').is_some_and(|(whole, part)| part.len() != 3 && whole.chars().chain(part.chars()).all(is_digit));
+    // The two commonest forms need none of the work of `value`.
+    let readings = if is_whole {
+        [digits.parse().ok().filter(|_| digits.len() <= MAX_DIGITS); 2]
+    } else if is_plain_decimal {
+        [digits.parse().ok(), None]
+    } else {
+        [value(digits, '.', ','), value(digits, ',', '.')]
     };
     let readings = readings.map(|value| Some(sign * value?));
     let padded = is_whole && digits.len() > 1 && digits.starts_with('0');

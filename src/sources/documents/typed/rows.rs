@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Cell, Column, ColumnKind, Row,
+    Column, ColumnKind, Row,
     columns::CELLS_BETWEEN_PAUSES,
     guess::{Guesses, Topic},
     sums::{self, FOOTER_ROWS, Line, Sum},
@@ -157,9 +157,10 @@ impl<'a> Sheet<'a> {
                 ColumnKind::Text => !cell.is_empty(),
             };
             line.filled |= u64::from(fits).unbounded_shl(index as u32);
-            if (column.kind == ColumnKind::Text || !fits) && !matches!(Cell::of(cell), Cell::Missing) {
-                // Only a row's first two labels can name it.
-                line.is_named |= (line.label.is_empty() || index < self.first_column + 2) && names_total(cell);
+            // Only a row's first label, or one in its first two columns, can name it.
+            let may_name = line.label.is_empty() || index < self.first_column + 2;
+            if may_name && (column.kind == ColumnKind::Text || !fits) && cell.contains(char::is_alphanumeric) {
+                line.is_named |= names_total(cell);
                 line.label = if line.label.is_empty() { cell } else { line.label };
             }
         }

@@ -16,6 +16,8 @@ use crate::{
 
 /// How many footnotes, captions and labels of figures may stand between the two halves of a sentence.
 const MAX_INTERRUPTIONS: usize = 40;
+/// How many headings, margins and page ends may stand between two parts of one table.
+const MAX_BLOCKS_IN_A_BREAK: usize = 6;
 
 pub(super) enum Block {
     Page(usize),
@@ -79,8 +81,9 @@ impl Flow {
             Some(table) => table.rows,
             None => lines.iter().map(|line| line.cells.clone()).collect(),
         };
-        // A name and its value need no header.
-        let has_figures = rows.iter().any(|cells| cells.len() > 2 && cells.iter().any(|cell| is_value(cell)));
+        // A name and its value need no header, unless they may be the rest of a table that has one.
+        let follows_table = self.blocks.iter().rev().take(MAX_BLOCKS_IN_A_BREAK).any(|block| matches!(block, Block::Table(_)));
+        let has_figures = rows.iter().any(|cells| (cells.len() > 2 || follows_table) && cells.iter().any(|cell| is_value(cell)));
         self.blocks.extend(rows.into_iter().map(|cells| Block::Cells { cells, has_figures }));
     }
 
