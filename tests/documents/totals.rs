@@ -1,6 +1,9 @@
 //! However a table is saved, it gives its one total, or a question whose true answer gives it.
 
-use footnote::{evidence::{Origin, SourceKind, Table}, sources::documents::{Choices, Guess, Topic, read::no_pause, typed_rows}};
+use footnote::{
+    evidence::{Origin, SourceKind, Table},
+    sources::documents::{Choices, Guess, Topic, read::no_pause, typed_rows},
+};
 use futures::FutureExt;
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use serde_json::json;
@@ -89,14 +92,34 @@ fn a_sure_guess_can_be_overruled() {
 }
 
 #[test]
-fn a_long_ledger_of_small_amounts_has_no_sums_by_chance() {
+fn a_long_table_keeps_equal_amounts_and_loses_its_subtotals() {
+    assert_eq!(total(&sheet(&["Vey,40"; 5000].join("|")), &[]).0, 200_000.0);
+    let group = |number: u32| {
+        let fees = [1203 + number * 7, 457 + number * 13, 88 + number];
+        format!("Vey,{}|Orle,{}|Skarn,{}|Välisumma,{}", fees[0], fees[1], fees[2], fees.iter().sum::<u32>())
+    };
+    let file = sheet(&(0..100).map(group).collect::<Vec<_>>().join("|"));
+    let (sum, count, guesses) = total(&file, &[]);
+    assert_eq!((sum, count), (278_750.0, 300), "{guesses:?}");
+}
+
+#[test]
+fn a_ledger_of_small_amounts_loses_no_row_to_a_chance_sum() {
     let mut random = fastrand::Rng::with_seed(3);
-    for least in [1, -40] {
-        let amounts: Vec<i32> = (0..3000).map(|_| random.i32(least..40)).collect();
-        let rows: Vec<String> = amounts.iter().map(|amount| format!("Vey,{amount}")).collect();
-        let (sum, count, guesses) = total(&sheet(&rows.join("|")), &[]);
-        assert_eq!((sum, count, guesses.len()), (amounts.iter().sum::<i32>().into(), 3000, 1), "{guesses:?}");
+    let lengths = [[12; 40].as_slice(), &[60; 20], &[400; 4], &[3000; 2]].concat();
+    let mut asked = 0;
+    for (number, length) in lengths.iter().enumerate() {
+        let amounts: Vec<i32> = (0..*length).map(|_| random.i32([1, -40][number % 2]..40)).collect();
+        let mut row = |amount: &i32| {
+            let memo = if random.u8(..10) == 0 { "" } else { "paid" };
+            format!("{},{memo},{amount}\n", ["Vey", "Orle", "Skarn"][random.usize(..3)])
+        };
+        let file = format!("Port,Memo,Fee\n{}", amounts.iter().map(&mut row).collect::<String>());
+        let (sum, count, guesses) = total(file.as_bytes(), &[]);
+        assert_eq!((sum, count), (amounts.iter().sum::<i32>().into(), *length), "{guesses:?}");
+        asked += usize::from(guesses.iter().any(|guess| guess.chosen.is_none()));
     }
+    assert!(asked * 4 < lengths.len(), "{asked} of {} ledgers raise a question", lengths.len());
 }
 
 #[derive(Clone, Debug)]

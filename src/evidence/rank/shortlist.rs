@@ -37,7 +37,8 @@ pub(super) async fn shortlist(document: &Document, question: &str, pace: &mut Pa
     let uses = |term| by_terms.iter().filter(|(set, _)| has(**set, term)).map(|(_, (found, _))| *found as f32).sum();
     let weights: Vec<f32> = (0..matcher.terms.len()).map(|term| rarity(uses(term), count)).collect();
     let weight = |set| weights.iter().enumerate().filter(|(term, _)| has(set, *term)).map(|(_, weight)| weight).sum();
-    let mut groups: Vec<(f32, Vec<usize>)> = by_terms.into_iter().map(|(set, (_, numbers))| (weight(set), numbers)).collect();
+    let mut groups: Vec<(f32, Vec<usize>)> =
+        by_terms.into_iter().map(|(set, (_, numbers))| (weight(set), numbers)).collect();
     groups.sort_by(|a, b| b.0.total_cmp(&a.0));
     let best = groups.into_iter().flat_map(|(_, numbers)| numbers).take(BEST_MATCHES);
     let around = best.flat_map(|number| number.saturating_sub(NEIGHBOURS)..count.min(number + NEIGHBOURS + 1));

@@ -110,8 +110,12 @@ fn a_huge_table_gives_its_one_matching_row_and_its_true_count_of_rows() {
         page.table("", vec!["Ship".into(), "Tons".into()], rows);
     });
     let ledger = [ledger];
-    assert!(said(&choose(&ledger, &want("What does the petrel carry?", 60))).contains(&"Ship: Petrels; Tons: 17003".into()));
-    assert!(said(&choose(&ledger, &want("Which ship has 19044 tons?", 60))).contains(&"Ship: Tern; Tons: 19044".into()));
+    assert!(
+        said(&choose(&ledger, &want("What does the petrel carry?", 60))).contains(&"Ship: Petrels; Tons: 17003".into())
+    );
+    assert!(
+        said(&choose(&ledger, &want("Which ship has 19044 tons?", 60))).contains(&"Ship: Tern; Tons: 19044".into())
+    );
     assert_eq!(choose(&ledger, &want("What is the total of tons?", 60))[0].table.unwrap().rows, 21_000);
 }
 

@@ -197,7 +197,8 @@ fn above_sparse_rows(rows: &[Row], mut start: usize) -> usize {
             start -= 1;
             continue;
         }
-        let is_header = above.filled().count() > 1 && row.cells.iter().any(is_amount) && labels_values(&above.cells, &row.cells);
+        let is_header =
+            above.filled().count() > 1 && row.cells.iter().any(is_amount) && labels_values(&above.cells, &row.cells);
         return start - usize::from(is_header);
     }
     start

@@ -101,7 +101,8 @@ fn finish(name: &str, mut document: Document) -> Result<Reading, Refusal> {
                 "A table has over {MAX_CELLS_FOR_CODE} cells. It can be quoted, but is too large for a calculation."
             ));
         } else if let Some(typed) = typed_rows(table, &document.origin, &[], &no_pause).now_or_never()
-&& (Format::of(name).is_sheet() || typed.columns.iter().any(|column| column.kind == ColumnKind::Number)) {
+            && (Format::of(name).is_sheet() || typed.columns.iter().any(|column| column.kind == ColumnKind::Number))
+        {
             remarks.extend(
                 typed.questions().map(|guess| format!("{} You will be asked before a calculation.", guess.finding)),
             );

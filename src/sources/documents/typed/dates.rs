@@ -43,7 +43,8 @@ pub(super) fn date(cell: &str) -> Option<[Option<String>; 2]> {
 /// A quick way for the commonest form, "2024-01-31".
 pub(super) fn iso(cell: &str) -> Option<[Option<String>; 2]> {
     let [_, _, _, _, b'-', _, _, b'-', _, _] = cell.as_bytes() else { return None };
-    let (year, month, day) = (cell.get(..4)?.parse().ok()?, cell.get(5..7)?.parse().ok()?, cell.get(8..)?.parse().ok()?);
+    let (year, month, day) =
+        (cell.get(..4)?.parse().ok()?, cell.get(5..7)?.parse().ok()?, cell.get(8..)?.parse().ok()?);
     chrono::NaiveDate::from_ymd_opt(year, month, day).map(|_| [Some(cell.to_owned()), Some(cell.to_owned())])
 }
 

@@ -60,7 +60,9 @@ pub(super) fn figure(cell: &str) -> Option<Figure> {
     let sign = if signs == 1 { -1.0 } else { 1.0 };
     let is_whole = digits.chars().all(is_digit);
     let is_plain_decimal = digits.len() <= MAX_DIGITS
-        && digits.split_once('.').is_some_and(|(whole, part)| part.len() != 3 && whole.chars().chain(part.chars()).all(is_digit));
+        && digits
+            .split_once('.')
+            .is_some_and(|(whole, part)| part.len() != 3 && whole.chars().chain(part.chars()).all(is_digit));
     // The two commonest forms need none of the work of `value`.
     let readings = if is_whole {
         [digits.parse().ok().filter(|_| digits.len() <= MAX_DIGITS); 2]

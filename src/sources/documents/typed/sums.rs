@@ -8,6 +8,7 @@ use crate::evidence::Pause;
 
 /// From this score on, chance is no explanation. A point is about one matching digit.
 const CERTAIN: i32 = 4;
+const FEW_ROWS: usize = 30;
 /// How many of the latest places where a group could begin are tried, and how many of the earliest.
 const STARTS_TRIED: usize = 16;
 /// How far back a row that is named as a total may begin its group, at no marked place.
@@ -141,7 +142,7 @@ impl<'a> Search<'a> {
     }
 
     /// A match also settles the candidates in its range: they are data if it counts them, and sums if it does not.
-    fn accept(&mut self, at: usize, line: &'a Line, mut found: Match) -> Status {
+    fn accept(&mut self, at: usize, line: &'a Line, found: Match) -> Status {
         let first_within = self.candidates.partition_point(|candidate| *candidate < found.start);
         let within = self.candidates.split_off(first_within);
         let score_of = |at: &usize| match self.status.get(*at) {
@@ -153,10 +154,8 @@ impl<'a> Search<'a> {
             self.candidates.extend(within);
             return Status::Data;
         }
-        if found.skips_candidates {
-            found.score += within.iter().map(score_of).sum::<i32>();
-        }
-        let is_certain = line.is_named || (found.score >= CERTAIN && (found.looks_apart || found.skips_candidates));
+        let borrowed = if found.skips_candidates { within.iter().map(score_of).sum() } else { 0 };
+        let is_certain = line.is_named || (found.score + borrowed >= CERTAIN && (found.looks_apart || found.skips_candidates));
         if found.skips_candidates && !is_certain {
             self.candidates.extend(within);
         } else {
@@ -168,7 +167,7 @@ impl<'a> Search<'a> {
             self.total_from(within.first().copied().unwrap_or(at));
             self.starts.truncate(self.starts.partition_point(|start| *start <= found.start));
         }
-        if !found.is_repeat {
+        if is_certain || (!found.is_repeat && (found.score >= CERTAIN || self.lines.len() < FEW_ROWS)) {
             self.sum_label = Some(line.label);
         }
         if is_certain { Status::Certain } else { Status::Candidate(Some(found)) }
@@ -178,7 +177,7 @@ impl<'a> Search<'a> {
     fn total_from(&mut self, first: usize) {
         for (skips_candidates, totals) in [false, true].into_iter().zip(&mut self.totals) {
             totals.truncate((first + 1) * self.width);
-            for (line, status) in self.lines.iter().zip(&self.status).skip(first) {
+            for (line, status) in read_from(self.lines, &self.status, first) {
                 let counts =
                     matches!(status, Status::Data) || (!skips_candidates && matches!(status, Status::Candidate(_)));
                 for figure in &line.figures {
@@ -238,18 +237,24 @@ impl<'a> Search<'a> {
                 score += if cancels { digits - 1 } else { digits + (count as i32 - 2).min(3) };
             }
         }
-        if agreeing == 0 || (skips_candidates && differing > 0 && !line.is_named) {
+        let is_loose = differing > 0 || most_rows < 2;
+        if agreeing == 0 || (skips_candidates && is_loose && !line.is_named) {
             return None;
         }
         let (is_repeat, looks) = (most_rows < 2, self.looks(at, line, start));
         let score = score + looks + if is_repeat { 0 } else { agreeing - 1 } - differing;
+        // A round subtotal scores little, but one that is missed would hide where the next group begins.
+        let goes_on_from_sum = score > 0 && start > 0 && self.starts.last() == Some(&start);
+        // Among a thousand rows, three digits match somewhere by chance. The last row has only one try.
+        let tries = if at + 1 == self.lines.len() { 1 } else { self.lines.len() };
+        let score = score - if tries < FEW_ROWS { 0 } else { tries.ilog10() as i32 };
         // Equal amounts in a row are common, so one counts only straight after a sum or at the top.
         let follows_sum = match start.checked_sub(1).and_then(|above| self.status.get(above)) {
             Some(Status::Candidate(Some(above))) => !above.is_repeat || above.looks_apart,
             Some(Status::Data) => false,
             _ => true,
         };
-        let is_plausible = if is_repeat { differing == 0 && (looks > 1 || follows_sum) } else { score > 0 };
+        let is_plausible = if is_repeat { differing == 0 && (score > 1 || follows_sum) } else { score > 0 || goes_on_from_sum };
         (line.is_named || is_plausible).then_some(Match {
             start,
             score,
@@ -262,7 +267,7 @@ impl<'a> Search<'a> {
 
     /// Points for looking unlike the rows that it would sum.
     fn looks(&self, at: usize, line: &Line, start: usize) -> i32 {
-        let range = self.lines.iter().zip(&self.status).take(at).skip(start.max(at.saturating_sub(NAMED_REACH)));
+        let range = read_from(self.lines, &self.status, start.max(at.saturating_sub(NAMED_REACH)));
         let mut data = range.filter(|(_, status)| matches!(status, Status::Data)).map(|(line, _)| line).peekable();
         let Some(first) = data.peek().copied() else { return 0 };
         let always_filled = data.fold(u64::MAX, |filled, line| filled & line.filled);
@@ -286,7 +291,7 @@ impl<'a> Search<'a> {
             Status::Candidate(None) | Status::Certain => true,
         };
         // Sums come with one at the end. Without that, a weak match in the middle is chance.
-        let is_closed = self.status.iter().rev().take(FOOTER_ROWS).enumerate().any(closes);
+        let is_closed = self.status.iter().rev().take(FOOTER_ROWS).enumerate().any(closes) || self.has_many_fair_matches();
         let is_sum_of_several = |status: &Status| {
             matches!(status, Status::Certain | Status::Candidate(Some(Match { is_repeat: false, .. })))
         };
@@ -327,10 +332,20 @@ impl<'a> Search<'a> {
         if next == self.lines.len() { score } else { 0 }
     }
 
+    fn has_many_fair_matches(&self) -> bool {
+        let is_fair = |status: &&Status| matches!(status, Status::Candidate(Some(found)) if found.score * 2 > CERTAIN);
+        self.status.iter().filter(is_fair).count() > 2
+    }
+
     /// The last group may have a single row, which its subtotal repeats.
     fn ends_in_repeat(&self) -> bool {
         matches!(self.status.last(), Some(Status::Candidate(_)))
     }
+}
+
+/// The lines from `first` on that have a status yet.
+fn read_from<'s, T>(lines: &'s [T], status: &'s [Status], first: usize) -> impl Iterator<Item = (&'s T, &'s Status)> {
+    lines.get(first..).unwrap_or_default().iter().zip(status.get(first..).unwrap_or_default())
 }
 
 /// Whether the last line is the average of those before it, in every column where it has a figure.

@@ -82,8 +82,10 @@ impl Flow {
             None => lines.iter().map(|line| line.cells.clone()).collect(),
         };
         // A name and its value need no header, unless they may be the rest of a table that has one.
-        let follows_table = self.blocks.iter().rev().take(MAX_BLOCKS_IN_A_BREAK).any(|block| matches!(block, Block::Table(_)));
-        let has_figures = rows.iter().any(|cells| (cells.len() > 2 || follows_table) && cells.iter().any(|cell| is_value(cell)));
+        let follows_table =
+            self.blocks.iter().rev().take(MAX_BLOCKS_IN_A_BREAK).any(|block| matches!(block, Block::Table(_)));
+        let has_figures =
+            rows.iter().any(|cells| (cells.len() > 2 || follows_table) && cells.iter().any(|cell| is_value(cell)));
         self.blocks.extend(rows.into_iter().map(|cells| Block::Cells { cells, has_figures }));
     }
 
