@@ -155,7 +155,8 @@ impl<'a> Search<'a> {
             return Status::Data;
         }
         let borrowed = if found.skips_candidates { within.iter().map(score_of).sum() } else { 0 };
-        let is_certain = line.is_named || (found.score + borrowed >= CERTAIN && (found.looks_apart || found.skips_candidates));
+        let is_certain =
+            line.is_named || (found.score + borrowed >= CERTAIN && (found.looks_apart || found.skips_candidates));
         if found.skips_candidates && !is_certain {
             self.candidates.extend(within);
         } else {
@@ -254,7 +255,8 @@ impl<'a> Search<'a> {
             Some(Status::Data) => false,
             _ => true,
         };
-        let is_plausible = if is_repeat { differing == 0 && (score > 1 || follows_sum) } else { score > 0 || goes_on_from_sum };
+        let is_plausible =
+            if is_repeat { differing == 0 && (score > 1 || follows_sum) } else { score > 0 || goes_on_from_sum };
         (line.is_named || is_plausible).then_some(Match {
             start,
             score,
@@ -291,7 +293,8 @@ impl<'a> Search<'a> {
             Status::Candidate(None) | Status::Certain => true,
         };
         // Sums come with one at the end. Without that, a weak match in the middle is chance.
-        let is_closed = self.status.iter().rev().take(FOOTER_ROWS).enumerate().any(closes) || self.has_many_fair_matches();
+        let is_closed =
+            self.status.iter().rev().take(FOOTER_ROWS).enumerate().any(closes) || self.has_many_fair_matches();
         let is_sum_of_several = |status: &Status| {
             matches!(status, Status::Certain | Status::Candidate(Some(Match { is_repeat: false, .. })))
         };
