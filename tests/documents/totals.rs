@@ -86,7 +86,7 @@ fn a_sure_guess_can_be_overruled() {
     let file = sheet("Vey,4100|Skarn,5200|Total,9300");
     assert_eq!(total(&file, &[(Topic::Rows(3), 1)]).0, 18_600.0);
     assert_eq!(total(b"Port,2022,2023\nVey,1,2", &[(Topic::Header, 1)]).0, 2_025.0);
-    assert_eq!(total(&sheet("Vey,$1.250|Orle,$3"), &[(Topic::Notation(2), 1)]).0, 1_253.0);
+    assert_eq!(total(&sheet("Vey,\"$1,250\"|Orle,$3"), &[(Topic::Notation(2), 1)]).0, 4.25);
     let stray = sheet("Vey,4|Skarn,tbc|Orle,7");
     assert_eq!([0, 1].map(|option| total(&stray, &[(Topic::Strays(2), option)]).0), [11.0, 0.0]);
 }

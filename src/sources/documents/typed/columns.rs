@@ -20,8 +20,8 @@ use crate::{
 
 /// Languages whose wikis write a decimal point, and those that write a decimal comma.
 const DECIMAL_MARKS: [&str; 2] = ["en simple ja zh ko he hi th", "de fr it nl pt ru uk pl cs sv da fi tr id vi"];
-/// Where amounts begin with one of these, the decimal mark is a point.
-const POINT_CURRENCIES: [&str; 4] = ["$", "£", "¥", "₹"];
+/// In these, "4,100" is thousands. A point settles nothing, since Chile writes a thousand pesos as $1.000.
+const COMMA_CURRENCIES: [&str; 7] = ["$", "£", "¥", "₹", "₩", "円", "元"];
 /// A spreadsheet's numbers for the days from 1954 to 2064.
 const SERIALS: RangeInclusive<f64> = 20_000.0..=60_000.0;
 const DATE_NAMES: [&str; 8] = ["date", "day", "datum", "fecha", "дата", "日付", "日期", "날짜"];
@@ -83,7 +83,8 @@ pub(super) async fn columns(
             Column { name, kind: ColumnKind::Text, unit: String::new(), reading: None, drops_strays: false };
         if let Some((unit, fitting)) = tally.unit() {
             (column.kind, column.unit) = (ColumnKind::Number, unit.to_owned());
-            let by_currency = POINT_CURRENCIES.contains(&unit).then_some(0);
+            let has_comma = tally.figures.ambiguous.as_ref().is_some_and(|(cell, _)| cell.contains(','));
+            let by_currency = (has_comma && COMMA_CURRENCIES.contains(&unit)).then_some(0);
             let likely = known_decimal_mark(origin, &tally.figures).or(decimal_mark);
             column.settle_notation(index, &tally.figures, likely.or(tally.grouped_reading()).or(by_currency), guesses);
             column.settle_strays(index, tally.filled - fitting, rows, guesses);
