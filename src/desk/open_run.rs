@@ -15,7 +15,10 @@ use super::{Desk, Status, runs::lock_name};
 use crate::{
     graph::{Event, Log, Path, Run, Saving},
     ports::{Lock, Millis, Ports, StoreError},
-    research::{Answer, Gate, Options, Rating, RequestUpdate, Research, SpendingUpdate, State, Team, Update, limits},
+    research::{
+        Answer, ConversationUpdate, Gate, Options, Rating, RequestUpdate, Research, SpendingUpdate, State, Team,
+        Update, VerdictsUpdate, limits,
+    },
 };
 
 /// A run left for longer waits for Resume rather than spending by itself.
@@ -132,6 +135,26 @@ impl OpenRun {
         self.resume_with(false, None).await
     }
 
+    /// Gives up the request in hand, and goes back to the report as it was. What it has cost stays spent.
+    pub async fn cancel_request(&self) -> Result<(), String> {
+        self.write(true, &|run| {
+            let is_at_rest = run.log().open_gates().iter().any(|(_, gate)| matches!(gate, Gate::Ready | Gate::Draft));
+            if !run.state().can_cancel() || is_at_rest {
+                return Err("There is no request to cancel.".to_owned());
+            }
+            run.cancel();
+            run.abandon_step(vec![ConversationUpdate::Cancelled.into()]);
+            run.resume();
+            Ok(Then::Drive)
+        })
+        .await
+    }
+
+    /// The person vouches for a sentence, by its key, or takes that back.
+    pub async fn sign_off(&self, key: &str, is_signed: bool) -> Result<(), String> {
+        self.input(VerdictsUpdate::SignedOff(key.to_owned(), is_signed)).await
+    }
+
     /// Takes the run from a tab that is frozen or out of reach.
     pub async fn take_over(&self) -> Result<(), String> {
         self.resume_with(true, None).await
@@ -174,7 +197,8 @@ impl OpenRun {
         self.input(RequestUpdate::Rated(Rating { stars: rating.stars.map(|stars| stars.clamp(1, 5)), ..rating })).await
     }
 
-    async fn input(&self, update: RequestUpdate) -> Result<(), String> {
+    async fn input(&self, update: impl Into<Update>) -> Result<(), String> {
+        let update = update.into();
         self.write(false, &|run| {
             run.input(update.clone());
             Ok(Then::Rest)

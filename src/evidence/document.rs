@@ -38,6 +38,14 @@ impl SourceKind {
         }
     }
 
+    /// Whether it is looked at before planning. The others may charge for a search, or give only excerpts.
+    pub fn is_surveyed(self) -> bool {
+        match self {
+            Self::Wiki | Self::Samples | Self::Documents => true,
+            Self::Web | Self::Papers | Self::Calculation | Self::Person => false,
+        }
+    }
+
     /// How many of a search's hits are read: few where each is a long article, more where each is an excerpt.
     pub fn hits_to_read(self) -> usize {
         match self {
@@ -158,7 +166,7 @@ pub struct Passage {
     pub anchor: Option<String>,
     /// Each sentence's number in its document, and its text.
     pub sentences: Vec<(usize, String)>,
-    /// Set when a table was read as a whole, for a total, a count or a superlative.
+    /// Set when its sentences are the rows of a table.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<TableRead>,
 }
@@ -167,7 +175,6 @@ pub struct Passage {
 pub struct TableRead {
     pub table: usize,
     pub rows: usize,
-    /// Fewer than `rows` only when the model's context cannot hold them all.
     pub rows_read: usize,
 }
 

@@ -143,3 +143,9 @@ pub fn estimate_tokens(text: &str) -> usize {
     };
     text.chars().map(quarters).fold(0, usize::saturating_add).div_ceil(4)
 }
+
+/// Its words. In a script that is written with no spaces, two characters count as one.
+pub fn estimate_words(text: &str) -> usize {
+    let unspaced = text.chars().filter(|letter| super::letters::is_unspaced(*letter)).count();
+    text.split_whitespace().count() + unspaced / 2
+}

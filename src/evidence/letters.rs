@@ -145,3 +145,8 @@ pub fn one_line(text: &str) -> String {
 pub fn superscript(letter: char) -> Option<char> {
     "0123456789-−+".chars().zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺".chars()).find(|(plain, _)| *plain == letter).map(|(_, raised)| raised)
 }
+
+/// A text on one line and within `limit` characters.
+pub fn clipped(text: &str, limit: usize) -> String {
+    head(&one_line(text), limit).to_owned()
+}

@@ -17,10 +17,14 @@ mod words;
 pub use builder::{DocumentBuilder, MAX_LABEL_CHARS, MAX_SENTENCE_CHARS, STRUCK_OUT};
 pub use document::*;
 pub use html::read_html;
-pub use language::{estimate_tokens, guess_language};
-pub use letters::{narrow, one_line, superscript};
+pub use language::{estimate_tokens, estimate_words, guess_language};
+pub use letters::{clipped, narrow, one_line, superscript};
 pub use markdown::markdown_events;
 pub use pace::Pause;
-pub use rank::{SentenceIndex, Want, best_matches, best_share, choose_passages, opens_with_pronoun};
+pub use quotes::windows;
+pub use rank::{
+    SentenceIndex, SentenceSet, Want, best_matches, best_share, choose_passages, opens_with_pronoun, reading_tokens,
+    shared_wording,
+};
 pub use sentences::split_sentences;
 pub use words::{content_terms, keywords, terms};

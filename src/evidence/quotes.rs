@@ -2,13 +2,39 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{Document, Origin, Passage, Quote, Surroundings};
+use super::{Document, Origin, Passage, Quote, SentenceKind, SentenceSet, Surroundings, TableRead, reading_tokens};
 
 const ANCHOR: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-').remove(b'.');
 /// How many words of each end of a long quote its link names.
 const END_WORDS: usize = 4;
 
 impl Document {
+    /// Its own among the `chosen` sentences, in order: a passage for each section, and one for each table.
+    pub fn passages_in(&self, chosen: &SentenceSet) -> Vec<Passage> {
+        let own = chosen.range((self.origin.id.clone(), 0)..=(self.origin.id.clone(), usize::MAX));
+        let wanted: Vec<_> = own.filter_map(|(_, number)| Some((*number, self.sentences.get(*number)?))).collect();
+        let mut passages = Vec::new();
+        for run in
+            wanted.chunk_by(|(_, one), (_, next)| (one.section, one.kind.table()) == (next.section, next.kind.table()))
+        {
+            let Some((_, first)) = run.first() else { continue };
+            let section = self.sections.get(first.section).cloned().unwrap_or_default();
+            let table = first.kind.table().map(|table| TableRead {
+                table,
+                rows: self.tables.get(table).map_or(0, |table| table.rows.len()),
+                rows_read: run.chunk_by(|(_, one), (_, next)| one.kind == next.kind).count(),
+            });
+            passages.push(Passage {
+                source: self.origin.id.clone(),
+                section: section.heading,
+                anchor: section.anchor,
+                sentences: run.iter().map(|(number, sentence)| (*number, sentence.text.clone())).collect(),
+                table,
+            });
+        }
+        passages
+    }
+
     /// The sentence on each side of sentence `number`, within its section, and the works that it cites.
     pub fn surroundings(&self, number: usize) -> Surroundings {
         let Some(sentence) = self.sentences.get(number) else { return Surroundings::default() };
@@ -24,7 +50,52 @@ impl Document {
     }
 }
 
+impl SentenceKind {
+    /// The index of the table that it is a row of.
+    pub fn table(self) -> Option<usize> {
+        if let Self::Row { table, .. } = self { Some(table) } else { None }
+    }
+}
+
+/// Cuts passages into windows of at most `tokens` tokens each, in order. A window has at least one sentence.
+pub fn windows(passages: &[Passage], tokens: usize) -> Vec<Vec<Passage>> {
+    let total: usize = passages.iter().map(Passage::reading_tokens).sum();
+    // Windows of equal size, rather than full ones and a scrap.
+    let size = tokens.min(total.div_ceil(total.div_ceil(tokens.max(1)).max(1)) + 200);
+    let mut windows: Vec<Vec<Passage>> = Vec::new();
+    let mut used = 0;
+    for passage in passages {
+        let mut is_open = false;
+        for sentence in &passage.sentences {
+            used += reading_tokens(&sentence.1);
+            if windows.is_empty() || used > size {
+                windows.push(Vec::new());
+                (used, is_open) = (reading_tokens(&sentence.1), false);
+            }
+            let Some(window) = windows.last_mut() else { continue };
+            if !std::mem::replace(&mut is_open, true) {
+                let Passage { source, section, anchor, table, .. } = passage;
+                let (source, section, anchor) = (source.clone(), section.clone(), anchor.clone());
+                window.push(Passage { source, section, anchor, table: *table, sentences: Vec::new() });
+            }
+            if let Some(piece) = window.last_mut() {
+                piece.sentences.push(sentence.clone());
+            }
+        }
+    }
+    for piece in windows.iter_mut().flatten() {
+        if let Some(table) = &mut piece.table {
+            table.rows_read = table.rows_read.min(piece.sentences.len());
+        }
+    }
+    windows
+}
+
 impl Passage {
+    pub fn reading_tokens(&self) -> usize {
+        self.sentences.iter().map(|(_, text)| reading_tokens(text)).sum()
+    }
+
     pub fn quotes(&self) -> impl Iterator<Item = Quote> {
         self.sentences.iter().map(|(number, text)| Quote {
             source: self.source.clone(),

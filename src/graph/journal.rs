@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::ports::{DurableStore, LocalStore, Ports, StoreError, Write};
 
 /// The version of the stored log. `docs/storage.md` describes it.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 const PREFIX: &str = "run/";
 
@@ -98,13 +98,13 @@ impl Journal {
         format!("{}{sequence}", self.prefix())
     }
 
-    pub(super) fn header() -> String {
-        serde_json::to_string(&Header { format: FORMAT }).unwrap_or_default()
+    pub(super) fn header(format: u32) -> String {
+        serde_json::to_string(&Header { format }).unwrap_or_default()
     }
 
-    pub(super) fn check_header(line: &str) -> Result<(), LoadError> {
+    pub(super) fn read_header(line: &str) -> Result<u32, LoadError> {
         match serde_json::from_str::<Header>(line) {
-            Ok(Header { format: FORMAT }) => Ok(()),
+            Ok(Header { format: format @ 1..=FORMAT }) => Ok(format),
             Ok(Header { format }) if format > FORMAT => Err(LoadError::Newer),
             _ => Err(LoadError::Damaged(0)),
         }

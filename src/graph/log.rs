@@ -43,6 +43,8 @@ pub enum Standing<F: Flow> {
 }
 
 pub struct Log<F: Flow> {
+    /// The format that the run began in. Its entries are read alike in all of them.
+    pub(super) format: u32,
     entries: Vec<Rc<Entry<F>>>,
     by_path: BTreeMap<Path, Rc<Entry<F>>>,
     /// In the order of folding.
@@ -53,7 +55,13 @@ pub struct Log<F: Flow> {
 
 impl<F: Flow> Default for Log<F> {
     fn default() -> Self {
-        Self { entries: Vec::new(), by_path: BTreeMap::new(), updates: BTreeMap::new(), settled: RefCell::default() }
+        Self {
+            format: super::FORMAT,
+            entries: Vec::new(),
+            by_path: BTreeMap::new(),
+            updates: BTreeMap::new(),
+            settled: RefCell::default(),
+        }
     }
 }
 
@@ -84,6 +92,16 @@ impl<F: Flow> Log<F> {
     /// The latest top-level step to have begun.
     pub fn step(&self) -> usize {
         self.by_path.last_key_value().map_or(0, |(path, _)| path.step())
+    }
+
+    /// The top-level step that is under way or comes next, and its node. `None` before the first and after the last.
+    pub(super) fn step_in_hand(&self) -> Option<(usize, F::Node)> {
+        let path = Path::default().join(self.step());
+        match (self.at(&path), self.at(&path.join("end"))) {
+            (_, Some(Record::Ended(next))) => Some((self.step() + 1, (*next)?)),
+            (Some(Record::Began(node)), _) => Some((self.step(), *node)),
+            _ => None,
+        }
     }
 
     /// Where the next entry from outside the graph belongs: after all of the current step's own.
@@ -136,8 +154,12 @@ impl<F: Flow> Log<F> {
     }
 
     fn unclosed<T>(&self, closer: &str, opened: impl Fn(&Record<F>) -> Option<T>) -> Vec<(Path, T)> {
+        let step = Path::default().join(self.step());
+        if self.at(&step.join("end")).is_some() {
+            return Vec::new();
+        }
         self.by_path
-            .range(Path::default().join(self.step())..)
+            .range(step..)
             .filter_map(|(path, entry)| opened(&entry.2).map(|found| (path.clone(), found)))
             .filter(|(path, _)| self.at(&path.join(closer)).is_none())
             .collect()

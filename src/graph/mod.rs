@@ -54,6 +54,12 @@ pub trait Flow: Sized + 'static {
         false
     }
 
+    /// For a step that an earlier format began and `node` cannot finish: the updates that undo it. `before` is the
+    /// state as the step found it.
+    fn undo_step(_node: Self::Node, _before: &Self::State, _now: &Self::State) -> Option<Vec<Self::Update>> {
+        None
+    }
+
     /// Whether a preview goes into the log when the run stops.
     fn is_kept(_: &Self::Update) -> bool {
         true

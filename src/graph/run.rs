@@ -58,7 +58,7 @@ impl<F: Flow> Run<F> {
 
     pub fn create(ports: &Ports, id: &str) -> Rc<Self> {
         let run = Self::blank(ports, id);
-        run.journal.append(Journal::header(), None);
+        run.journal.append(Journal::header(super::FORMAT), None);
         run
     }
 
@@ -71,8 +71,8 @@ impl<F: Flow> Run<F> {
     /// Reads a whole log from its stored lines.
     pub fn parse(lines: &[String]) -> Result<Log<F>, LoadError> {
         let (header, entries) = lines.split_first().ok_or(LoadError::Missing)?;
-        Journal::check_header(header)?;
         let mut log = Log::default();
+        log.format = Journal::read_header(header)?;
         for (index, line) in entries.iter().enumerate() {
             log.push(serde_json::from_str(line).map_err(|_| LoadError::Damaged(index + 1))?);
         }
@@ -107,7 +107,9 @@ impl<F: Flow> Run<F> {
 
     /// A new run with this one's steps before `step`, so that none of them is paid for again.
     pub fn fork(&self, ports: &Ports, id: &str, step: usize) -> Rc<Self> {
-        let fork = Self::create(ports, id);
+        let fork = Self::blank(ports, id);
+        fork.log.borrow_mut().format = self.log().format;
+        fork.journal.append(Journal::header(self.log().format), None);
         for entry in self.log().entries().iter().take_while(|entry| entry.1.step() < step.max(1)) {
             if let Ok(copy) = serde_json::from_str(&encode(entry)) {
                 fork.store(copy);
@@ -127,7 +129,9 @@ impl<F: Flow> Run<F> {
 
     /// The log as it is stored, unsaved entries included.
     pub fn lines(&self) -> Vec<String> {
-        std::iter::once(Journal::header()).chain(self.log().entries().iter().map(|entry| encode(entry))).collect()
+        std::iter::once(Journal::header(self.log().format))
+            .chain(self.log().entries().iter().map(|entry| encode(entry)))
+            .collect()
     }
 
     /// The state now, with whatever is still streaming.
@@ -191,6 +195,27 @@ impl<F: Flow> Run<F> {
         self.rest(Rest::Stopped);
     }
 
+    /// Gives up the step in hand, so that the graph goes on from its start once `updates` have been applied.
+    pub fn abandon_step(&self, updates: Vec<F::Update>) {
+        let Some((step, node)) = self.log().step_in_hand() else { return };
+        let path = Path::default().join(step);
+        self.previews.take();
+        self.record(path.clone(), Record::Began(node));
+        for update in updates {
+            self.input(update);
+        }
+        self.record(path.join("end"), Record::Ended(Some(F::START)));
+    }
+
+    fn migrate(&self) {
+        let Some((step, node)) = self.log().step_in_hand() else { return };
+        let is_old = self.log().format < super::FORMAT;
+        let undoing = is_old.then(|| F::undo_step(node, &self.log().state_before(step), &self.logged_state()));
+        if let Some(updates) = undoing.flatten() {
+            self.abandon_step(updates);
+        }
+    }
+
     /// Drops the work in flight and writes nothing.
     pub fn cancel(&self) {
         if let Some(driver) = self.driver.take() {
@@ -200,6 +225,7 @@ impl<F: Flow> Run<F> {
 
     /// Runs the graph until it ends, waits at a gate, comes to rest or is cancelled.
     pub async fn drive(self: &Rc<Self>, context: Rc<F::Context>) {
+        self.migrate();
         let (work, handle) = abortable(async {
             loop {
                 let answers = self.answers();

@@ -42,6 +42,10 @@ impl<F: Flow> Task<F> {
         &self.context
     }
 
+    pub fn node(&self) -> F::Node {
+        self.node
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -11,6 +11,17 @@ impl Schema {
         Self::generate(name, T::json_schema)
     }
 
+    /// Leaves a field out of the object at this JSON pointer.
+    pub fn remove_field(&mut self, object: &str, field: &str) {
+        let Some(object) = self.json.pointer_mut(object) else { return };
+        if let Some(fields) = object.get_mut("properties").and_then(Value::as_object_mut) {
+            fields.shift_remove(field);
+        }
+        if let Some(required) = object.get_mut("required").and_then(Value::as_array_mut) {
+            required.retain(|name| name != field);
+        }
+    }
+
     fn generate(name: &'static str, describe: fn(&mut SchemaGenerator) -> schemars::Schema) -> Self {
         let mut settings = SchemaSettings::draft2020_12();
         settings.inline_subschemas = true;

@@ -1,74 +1,45 @@
-//! Turns the notes that sentences cite into one numbered list of footnotes.
+//! Turns the evidence of each sentence into one numbered list of footnotes.
 
-use super::{Block, Card, Footnote, Head, Quiz, Report};
+use super::{Block, Card, Claim, Footnote, Head, Quiz, Report, claims_mut};
+
+/// A sentence's footnotes, one for each source.
+type Evidence<'a> = &'a dyn Fn(&Claim) -> Vec<Footnote>;
 
 impl Report {
-    /// `evidence` gives a note's footnotes, one for each source, and none for a note that does not exist.
-    pub fn assemble(head: Head, mut blocks: Vec<Block>, evidence: &dyn Fn(u32) -> Vec<Footnote>) -> Self {
-        let mut list = SourceList::new(evidence);
-        for block in &mut blocks {
-            if let Block::Chart(chart) = block {
-                for point in &mut chart.points {
-                    point.footnotes = list.cite(&[point.note]);
-                }
-            }
-            for claim in block.claims_mut() {
-                claim.footnotes = list.cite(&claim.notes);
-            }
-        }
-        Self { head, blocks, footnotes: list.footnotes }
+    pub fn assemble(head: Head, mut blocks: Vec<Block>, evidence: Evidence) -> Self {
+        let footnotes = number(claims_mut(&mut blocks), evidence);
+        Self { head, blocks, footnotes }
     }
 }
 
 impl Quiz {
-    pub fn assemble(mut cards: Vec<Card>, evidence: &dyn Fn(u32) -> Vec<Footnote>) -> Self {
-        let mut list = SourceList::new(evidence);
-        for card in &mut cards {
-            card.answer.footnotes = list.cite(&card.answer.notes);
-        }
-        Self { cards, footnotes: list.footnotes }
+    pub fn assemble(mut cards: Vec<Card>, evidence: Evidence) -> Self {
+        let footnotes = number(cards.iter_mut().map(|card| &mut card.answer).collect(), evidence);
+        Self { cards, footnotes }
     }
 }
 
-struct SourceList<'a> {
-    evidence: &'a dyn Fn(u32) -> Vec<Footnote>,
-    footnotes: Vec<Footnote>,
-    /// The footnote numbers of each note seen so far, sorted by note.
-    known: Vec<(u32, Vec<usize>)>,
+fn number(claims: Vec<&mut Claim>, evidence: Evidence) -> Vec<Footnote> {
+    let mut list: Vec<Footnote> = Vec::new();
+    for claim in claims {
+        claim.footnotes.clear();
+        for footnote in evidence(claim) {
+            let index = list.iter().position(|known| known.is_same(&footnote)).unwrap_or_else(|| {
+                list.push(footnote);
+                list.len() - 1
+            });
+            claim.footnotes.push(index + 1);
+        }
+        claim.footnotes.sort_unstable();
+        claim.footnotes.dedup();
+    }
+    list
 }
 
-impl<'a> SourceList<'a> {
-    fn new(evidence: &'a dyn Fn(u32) -> Vec<Footnote>) -> Self {
-        Self { evidence, footnotes: Vec::new(), known: Vec::new() }
-    }
-
-    fn cite(&mut self, notes: &[u32]) -> Vec<usize> {
-        let mut numbers: Vec<usize> = notes.iter().flat_map(|note| self.numbers_of(*note)).collect();
-        numbers.sort_unstable();
-        numbers.dedup();
-        numbers
-    }
-
-    fn numbers_of(&mut self, note: u32) -> Vec<usize> {
-        let at = self.known.partition_point(|(known, _)| *known < note);
-        if let Some((_, numbers)) = self.known.get(at).filter(|(known, _)| *known == note) {
-            return numbers.clone();
-        }
-        let numbers: Vec<usize> = (self.evidence)(note).into_iter().map(|footnote| self.number(footnote)).collect();
-        self.known.insert(at, (note, numbers.clone()));
-        numbers
-    }
-
-    fn number(&mut self, footnote: Footnote) -> usize {
-        let same = |known: &Footnote| {
-            known.origin.id == footnote.origin.id
-                && known.quotes.iter().map(|(quote, _)| quote).eq(footnote.quotes.iter().map(|(quote, _)| quote))
-                && known.calculation == footnote.calculation
-        };
-        if let Some(index) = self.footnotes.iter().position(same) {
-            return index + 1;
-        }
-        self.footnotes.push(footnote);
-        self.footnotes.len()
+impl Footnote {
+    fn is_same(&self, other: &Self) -> bool {
+        self.quotes.iter().map(|(quote, _)| quote).eq(other.quotes.iter().map(|(quote, _)| quote))
+            && self.origin.id == other.origin.id
+            && self.calculation == other.calculation
     }
 }

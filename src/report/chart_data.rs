@@ -1,6 +1,6 @@
 //! A chart's values as figures and as a table, for every form that it is drawn in.
 
-use super::{Block, Chart, ChartKind, Claim, Point, Row, Span, Verdict};
+use super::{Block, Chart, ChartKind, Claim, Point, Row, Span};
 
 /// A figure in full, with its thousands parted by narrow spaces, which no language misreads.
 pub fn figure(value: f64) -> String {
@@ -20,6 +20,26 @@ pub fn figure(value: f64) -> String {
 }
 
 impl Chart {
+    /// Gives each point the sentence that says what plotting it claims.
+    pub fn with_claims(mut self) -> Self {
+        for point in &mut self.points {
+            let x = point.x.map(|x| x.to_string()).filter(|x| *x != point.label).unwrap_or_default();
+            let names: Vec<&str> = [&point.series, &point.label, &x]
+                .into_iter()
+                .map(String::as_str)
+                .filter(|name| !name.is_empty())
+                .collect();
+            let text = format!("{}: for {}, {} is {}", self.title, names.join(", "), self.y_label, point.y);
+            point.claim = Claim { text, notes: vec![point.note], ..Claim::default() };
+        }
+        self
+    }
+
+    /// False once a value has failed its check: a chart is whole, or is not drawn.
+    pub(super) fn is_sound(&self) -> bool {
+        !self.points.iter().any(|point| point.claim.check.verdict.needs_a_look())
+    }
+
     /// The names of the series, in order of first appearance.
     pub(super) fn series(&self) -> Vec<&str> {
         distinct(self.points.iter().map(|point| point.series.as_str()))
@@ -45,10 +65,9 @@ impl Chart {
             let shown = texts.into_iter().zip([has_series, is_named, true, true]).filter(|(_, shown)| *shown);
             shown.map(|(text, _)| vec![Span::Text(text)]).collect()
         };
-        let row = |point: &Point| {
-            let mut claim = Claim { footnotes: point.footnotes.clone(), ..Claim::default() };
-            claim.check.verdict = Verdict::NoClaim;
-            Row { cells: cells([point.series.clone(), point.label.clone(), x(point), figure(point.y)]), claim }
+        let row = |point: &Point| Row {
+            cells: cells([point.series.clone(), point.label.clone(), x(point), figure(point.y)]),
+            claim: point.claim.clone(),
         };
         Block::Table {
             headers: cells(["Series".into(), "Name".into(), self.x_label.clone(), self.y_label.clone()]),

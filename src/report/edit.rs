@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Claim, claims, parse, parse::after_markers};
+use super::{Claim, escape};
 
 pub type Edits = Vec<(Range<usize>, String)>;
 
@@ -26,12 +26,12 @@ pub fn splice(text: &str, mut edits: Edits) -> String {
     spliced + text.get(done..).unwrap_or_default()
 }
 
-/// Moves markers that a writer put before their sentence to its end, where later edits expect them.
-pub fn with_markers_last(markdown: &str) -> String {
-    let moved = |claim: &Claim| {
-        let source = markdown.get(claim.range.clone())?;
-        let sentence = after_markers(source)?;
-        Some((claim.range.clone(), format!("{} {}", sentence.trim(), source.strip_suffix(sentence)?)))
-    };
-    splice(markdown, claims(&parse(markdown)).into_iter().filter_map(moved).collect())
+/// The edit that puts plain `words` in a sentence's place, and keeps its markers. `None` for a table row or a chart's
+/// value, whose words are not a sentence.
+pub fn reword(markdown: &str, claim: &Claim, words: &str) -> Option<(Range<usize>, String)> {
+    let source = markdown.get(claim.range.clone()).filter(|source| !source.is_empty() && !source.starts_with('|'))?;
+    // A pasted text is best left free of escapes.
+    let words = if source == claim.text { words.trim().to_owned() } else { escape(words) };
+    let markers: String = claim.notes.iter().map(|note| format!("[{note}]")).collect();
+    Some((claim.range.clone(), format!("{words} {markers}").trim_end().to_owned()))
 }

@@ -12,14 +12,16 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tidy;
 mod tree;
 mod wording;
 
 pub use diff::{Change, Edit, diff};
-pub use edit::{Edits, cite, splice, with_markers_last};
+pub use edit::{Edits, cite, reword, splice};
 pub use file_name::file_name;
-pub use parse::{MAX_FORMULA_BYTES, MAX_LIST_DEPTH, escape, parse};
+pub use parse::{MAX_FORMULA_BYTES, MAX_LIST_DEPTH, chunks, escape, parse, parse_draft, parse_faithfully};
 pub use tally::Tally;
 pub use text::{claims, claims_mut};
+pub use tidy::tidy;
 pub use tree::*;
-pub use wording::quotes_documents;
+pub use wording::{day, quotes_documents, works};

@@ -2,9 +2,13 @@
 
 use std::fmt;
 
-use super::{Report, Verdict, claims};
+use super::{Block, Report, Verdict, claims};
 
 impl Verdict {
+    pub fn has_passed(self) -> bool {
+        matches!(self, Self::Supported | Self::Inferred | Self::Yours)
+    }
+
     pub fn needs_a_look(self) -> bool {
         matches!(self, Self::Partly | Self::Contradicted | Self::NotFound | Self::Doubtful)
     }
@@ -25,7 +29,7 @@ impl Verdict {
     }
 }
 
-/// How many sentences have each kind of verdict. Those that state no fact are left out.
+/// How many sentences have each kind of verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub supported: usize,
@@ -34,6 +38,12 @@ pub struct Tally {
     pub yours: usize,
     pub need_a_look: usize,
     pub unchecked: usize,
+    /// Not part of the total. A heading that only names its topic is not counted.
+    pub no_claim: usize,
+    /// Those of the others that the checker rewrote.
+    pub repaired: usize,
+    /// Those of the others that the person has vouched for.
+    pub signed_off: usize,
 }
 
 impl Tally {
@@ -46,12 +56,25 @@ impl Tally {
     }
 }
 
+impl Block {
+    /// Its claims, unless it is a heading that states no fact.
+    pub fn counted_claims(&self) -> Vec<&super::Claim> {
+        match self {
+            Self::Heading { claim, .. } if claim.check.verdict == Verdict::NoClaim => Vec::new(),
+            // The entries of a list of contents have no words of their own.
+            _ => claims(std::slice::from_ref(self)).into_iter().filter(|claim| !claim.text.is_empty()).collect(),
+        }
+    }
+}
+
 impl Report {
     pub fn tally(&self) -> Tally {
         let mut tally = Tally::default();
-        for claim in claims(&self.blocks) {
+        for claim in self.blocks.iter().flat_map(Block::counted_claims) {
+            tally.repaired += usize::from(claim.repair.is_some());
+            tally.signed_off += usize::from(claim.signed_off);
             match claim.check.verdict {
-                Verdict::NoClaim => {}
+                Verdict::NoClaim => tally.no_claim += 1,
                 Verdict::Unchecked => tally.unchecked += 1,
                 Verdict::Verbatim => tally.verbatim += 1,
                 Verdict::Supported => tally.supported += 1,
@@ -85,6 +108,9 @@ impl fmt::Display for Tally {
             (self.yours, "from your notes"),
             (self.need_a_look, if self.need_a_look == 1 { "needs a look" } else { "need a look" }),
             (self.unchecked, "not checked"),
+            (self.no_claim, if self.no_claim == 1 { "states no fact" } else { "state no fact" }),
+            (self.repaired, "repaired"),
+            (self.signed_off, "signed off by you"),
         ];
         others.iter().filter(|(count, _)| *count > 0).try_for_each(|(count, name)| write!(out, ", {count} {name}"))
     }

@@ -2,15 +2,17 @@
 
 use super::{Block, Claim, Report, Span};
 
-/// Every sentence and table row, in reading order.
+/// Every heading, sentence, table row and chart value, in reading order.
 pub fn claims(blocks: &[Block]) -> Vec<&Claim> {
-    let mut all = Vec::new();
+    let mut all: Vec<&Claim> = Vec::new();
     for block in blocks {
         match block {
             Block::Paragraph(claims) | Block::Quotation(claims) => all.extend(claims),
             Block::List { items, .. } => all.extend(items.iter().flatten()),
             Block::Table { rows, .. } => all.extend(rows.iter().map(|row| &row.claim)),
-            Block::Heading { .. } | Block::Code { .. } | Block::Formula(_) | Block::Chart(_) => {}
+            Block::Heading { claim, .. } => all.push(claim),
+            Block::Chart(chart) => all.extend(chart.points.iter().map(|point| &point.claim)),
+            Block::Code { .. } | Block::Formula(_) => {}
         }
     }
     all
@@ -24,6 +26,12 @@ pub(super) fn words(spans: &[Span]) -> String {
     spans.iter().map(Span::text).collect()
 }
 
+impl Claim {
+    pub(super) fn is_blank(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 impl Span {
     pub fn text(&self) -> &str {
         let (Self::Text(text) | Self::Emphasis(text) | Self::Strong(text) | Self::Code(text) | Self::Formula(text)) =
@@ -33,12 +41,14 @@ impl Span {
 }
 
 impl Block {
-    pub(super) fn claims_mut(&mut self) -> Vec<&mut Claim> {
+    pub fn claims_mut(&mut self) -> Vec<&mut Claim> {
         match self {
             Self::Paragraph(claims) | Self::Quotation(claims) => claims.iter_mut().collect(),
             Self::List { items, .. } => items.iter_mut().flatten().collect(),
             Self::Table { rows, .. } => rows.iter_mut().map(|row| &mut row.claim).collect(),
-            Self::Heading { .. } | Self::Code { .. } | Self::Formula(_) | Self::Chart(_) => Vec::new(),
+            Self::Heading { claim, .. } => vec![claim],
+            Self::Chart(chart) => chart.points.iter_mut().map(|point| &mut point.claim).collect(),
+            Self::Code { .. } | Self::Formula(_) => Vec::new(),
         }
     }
 
@@ -46,7 +56,7 @@ impl Block {
     pub(super) fn lines(&self) -> Vec<Vec<String>> {
         let sentences = |claims: &Vec<Claim>| claims.iter().map(|claim| words(&claim.spans)).collect();
         match self {
-            Self::Heading { spans, .. } => vec![vec![words(spans)]],
+            Self::Heading { claim, .. } => vec![vec![words(&claim.spans)]],
             Self::Paragraph(claims) | Self::Quotation(claims) => vec![sentences(claims)],
             Self::List { items, .. } => items.iter().map(sentences).collect(),
             Self::Table { rows, .. } => rows.iter().map(|row| vec![row.claim.text.clone()]).collect(),

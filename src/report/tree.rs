@@ -19,19 +19,34 @@ pub struct Head {
     pub title: String,
     /// A language code such as "en" or "ar".
     pub language: String,
-    /// Parts of the question, and constraints, that were not met. Shown before the text.
+    /// What the person asked for and did not get.
     pub unmet: Vec<String>,
+    /// The main thing is among that, so it is said before the text and not after it.
+    pub unmet_comes_first: bool,
+    /// How much was read of each work that the report cites.
+    pub reading: Vec<WorkRead>,
     /// The model that wrote it; `None` for a report of verbatim quotes, or the person's own text.
     pub writer: Option<String>,
     /// Milliseconds since 1970.
     pub written: u64,
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WorkRead {
+    /// An [`Origin::id`].
+    pub source: String,
+    pub title: String,
+    /// In sentences.
+    pub read: usize,
+    pub total: usize,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Block {
     Heading {
         level: u8,
-        spans: Vec<Span>,
+        /// A heading can state a fact, so it is checked like a sentence.
+        claim: Box<Claim>,
     },
     Paragraph(Vec<Claim>),
     Quotation(Vec<Claim>),
@@ -78,6 +93,24 @@ pub struct Claim {
     /// Numbers in the report's source list.
     pub footnotes: Vec<usize>,
     pub check: Check,
+    /// Names this sentence in this context, for asking to look again or signing it off.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub key: String,
+    /// The person has vouched for it. That changes no verdict.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub signed_off: bool,
+    /// Set if the checker wrote it in place of a sentence that failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repair: Option<Box<Repair>>,
+}
+
+/// A model's sentence that failed, and the one that took its place. Both are Markdown, with their markers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Repair {
+    pub before: String,
+    pub after: String,
+    pub verdict: Verdict,
+    pub reason: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,6 +128,32 @@ pub struct Check {
     pub verdict: Verdict,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,
+    /// A model's id, or the name of the rules.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub judge: String,
+    /// The source sentences that the judge pointed at.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub basis: Vec<Quote>,
+    /// The sentence as the judge would have it, in plain words.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub correction: String,
+    /// How far the search for evidence went.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub looked: Option<Look>,
+}
+
+/// Where a judge has looked for a sentence, from near to far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Look {
+    /// The passages that it cites, and the sentences around them.
+    Cited,
+    /// The sections of the run's pages that come closest to it.
+    Sections,
+    /// All of those pages.
+    Pages,
+    /// Other pages too, found by a search.
+    Elsewhere,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,7 +161,7 @@ pub struct Check {
 pub enum Verdict {
     #[default]
     Unchecked,
-    /// States no fact (a signpost, an open question), so it is neither marked nor counted.
+    /// The judge found that it states no fact, as a transition or an opinion does not.
     NoClaim,
     /// The source's own words, in a report of quotes.
     Verbatim,
@@ -114,7 +173,7 @@ pub enum Verdict {
     Partly,
     Contradicted,
     NotFound,
-    /// The checks that need no model found something wrong.
+    /// Code could not verify what the judge said, or with no judge found a figure that the passage lacks.
     Doubtful,
 }
 
@@ -152,7 +211,7 @@ pub enum ChartKind {
     Scatter,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     /// Empty when the chart has one series.
     pub series: String,
@@ -162,8 +221,9 @@ pub struct Point {
     pub y: f64,
     /// The note that carries the value.
     pub note: u32,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub footnotes: Vec<usize>,
+    /// The value with its label and series, as a sentence to check. Set by [`Chart::with_claims`].
+    #[serde(default, skip_serializing_if = "Claim::is_blank")]
+    pub claim: Claim,
 }
 
 /// Questions on a report, for taking in the page or as flash cards.

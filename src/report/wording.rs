@@ -45,7 +45,30 @@ pub fn day(millis: u64) -> Option<NaiveDate> {
     DateTime::from_timestamp_millis(i64::try_from(millis).ok().filter(|millis| *millis > 0)?).map(|at| at.date_naive())
 }
 
+impl super::WorkRead {
+    /// How much of it was read: "all", or "about 40%".
+    pub fn share(&self) -> String {
+        match self.read.saturating_mul(100).checked_div(self.total) {
+            Some(0) => "under 1%".to_owned(),
+            Some(percent @ ..100) => format!("about {percent}%"),
+            _ => "all".to_owned(),
+        }
+    }
+}
+
 impl Head {
+    /// What was left unmet, if it is said at this end of the text.
+    pub(super) fn unmet_at(&self, is_top: bool) -> &[String] {
+        if self.unmet_comes_first == is_top { &self.unmet } else { &[] }
+    }
+
+    /// How much of each work was read, as one line.
+    pub(super) fn reading_line(&self) -> Option<String> {
+        let works: Vec<String> =
+            self.reading.iter().map(|work| format!("{} of {}", work.share(), work.title)).collect();
+        (!works.is_empty()).then(|| format!("Read: {}.", works.join("; ")))
+    }
+
     pub fn is_right_to_left(&self) -> bool {
         "ar arc ary arz azb ckb dv fa glk he iw ks mzn pnb ps sd ug ur yi".split(' ').any(|code| code == self.base())
     }
@@ -81,7 +104,15 @@ impl Report {
     pub(super) fn byline(&self) -> String {
         let writer = self.head.writer.iter().map(|model| format!("Written by {model}"));
         let date = day(self.head.written).map(|day| day.to_string());
-        [self.tally().to_string()].into_iter().chain(writer).chain(date).collect::<Vec<_>>().join(" · ")
+        let judges =
+            Some(self.judges().join(", ")).filter(|names| !names.is_empty()).map(|names| format!("Checked by {names}"));
+        [self.tally().to_string()].into_iter().chain(writer).chain(judges).chain(date).collect::<Vec<_>>().join(" · ")
+    }
+
+    fn judges(&self) -> Vec<&str> {
+        let judged = super::claims(&self.blocks).into_iter().filter(|claim| claim.check.verdict != Verdict::Unchecked);
+        let names = judged.map(|claim| claim.check.judge.as_str());
+        names.filter(|name| !name.is_empty()).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 
     pub(super) fn numbered_footnotes(&self) -> impl Iterator<Item = (usize, &Footnote)> {
@@ -104,7 +135,7 @@ impl Claim {
         let (verdict, reason) = (self.check.verdict, self.check.reason.trim());
         let detail = match verdict {
             Verdict::Supported | Verdict::Verbatim | Verdict::NoClaim => return None,
-            Verdict::Inferred => self.working.as_deref().unwrap_or_default(),
+            Verdict::Inferred => self.working.as_deref().unwrap_or(reason.trim_start_matches("Recomputed: ")),
             Verdict::Yours => "",
             _ => reason,
         };

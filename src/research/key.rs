@@ -9,7 +9,8 @@ use crate::graph::FlowKey;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Key {
-    // Planning: the sub-questions, the work on them, then the rest of the plan.
+    // Planning: the look at the sources, the sub-questions, the work on them, then the rest of the plan.
+    Look,
     Ask,
     Branch,
     Plan,
@@ -34,8 +35,10 @@ pub enum Key {
     #[serde(rename = "by")]
     Author,
     Check,
+    Outline,
     Part,
     Shown,
+    Quotes,
     Repair,
     Text,
     Verdict,

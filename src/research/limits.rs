@@ -11,6 +11,14 @@ pub const OWN_NOTES: usize = 50;
 pub const THREADS: usize = 120;
 /// Notes after which no further round starts, since a marker can name none past 999.
 pub const NOTES: usize = 700;
+/// The most notes that markers can name.
+pub const MARKED_NOTES: usize = 999;
+/// The longest report that can be asked for, in words.
+pub const REPORT_WORDS: usize = 6_000;
+/// Writers' calls in one draft.
+pub const PARTS: usize = 100;
+/// Sentences of one source that are counted as read or unread.
+pub const SENTENCES: usize = 5_000_000;
 /// Rounds before the supervisor asks whether to go on.
 pub const ROUNDS: usize = 5;
 /// Sub-questions in a chain, each waiting on the last.

@@ -10,7 +10,7 @@ mod node;
 mod state;
 mod view;
 
-pub use agents::checking::judge_alone;
+pub use crate::verify::chat::judge_alone;
 pub use calls::{Services, Signed, Team, fingerprint};
 pub use flow::{Again, Answer, Gate, Pause, PlanLine, Research};
 pub use language::LANGUAGES;

@@ -18,6 +18,8 @@ pub enum Node {
     CodeGate,
     Sandbox,
     Analyst,
+    /// Finds the pages that a pasted text is about.
+    Locator,
     Writer,
     Checker,
     Critic,
@@ -37,6 +39,7 @@ pub enum Part {
     Calculations,
     Drafts,
     Verdicts,
+    Conversation,
     Spending,
 }
 
@@ -64,7 +67,9 @@ impl Node {
         let agent = |label, activity, role, owns| Profile { label, activity: Some(activity), role, owns };
         let gate = |label, owns| Profile { label, activity: None, role: Role::Main, owns };
         match self {
-            Self::Supervisor => agent("Supervisor", "Choosing the next step", Role::Main, &[Planning, Drafts]),
+            Self::Supervisor => {
+                agent("Supervisor", "Choosing the next step", Role::Main, &[Planning, Drafts, Conversation])
+            }
             Self::Planner => agent("Planner", "Planning", Role::Main, &[Planning, Evidence]),
             Self::PlanGate => gate("Plan review", &[Request, Planning, Evidence]),
             Self::Research => agent("Research", "Researching", Role::Reader, &[Evidence]),
@@ -76,13 +81,18 @@ impl Node {
             Self::CodeGate => gate("Code review", &[Request, Evidence, Calculations]),
             Self::Sandbox => agent("Sandbox", "Running the code", Role::Main, &[Calculations]),
             Self::Analyst => agent("Analyst", "Comparing the figures", Role::Writer, &[Calculations]),
-            Self::Writer => agent("Writer", "Writing", Role::Writer, &[Drafts, Verdicts]),
-            Self::Checker => agent("Fact checker", "Checking each sentence", Role::Checker, &[Drafts, Verdicts]),
+            Self::Locator => agent("Page finder", "Finding the sources", Role::Main, &[Evidence, Drafts]),
+            Self::Writer => agent("Writer", "Writing", Role::Writer, &[Evidence, Drafts, Verdicts]),
+            Self::Checker => {
+                agent("Fact checker", "Checking each sentence", Role::Checker, &[Evidence, Drafts, Verdicts])
+            }
             Self::Critic => agent("Critic", "Weighing the draft", Role::Checker, &[Planning, Drafts]),
-            Self::DraftGate => gate("Draft review", &[Request, Evidence, Drafts, Verdicts]),
-            Self::Ready => gate("Finished", &[Request, Evidence, Drafts, Verdicts]),
-            Self::Tutor => agent("Tutor", "Writing a quiz", Role::Writer, &[Drafts, Verdicts]),
-            Self::Refresher => agent("Refresh", "Reading the sources again", Role::Reader, &[Evidence, Drafts]),
+            Self::DraftGate => gate("Draft review", &[Request, Evidence, Drafts, Verdicts, Conversation]),
+            Self::Ready => gate("Finished", &[Request, Evidence, Drafts, Verdicts, Conversation]),
+            Self::Tutor => agent("Tutor", "Writing a quiz", Role::Writer, &[Evidence, Drafts, Verdicts]),
+            Self::Refresher => {
+                agent("Refresh", "Reading the sources again", Role::Reader, &[Evidence, Drafts, Verdicts])
+            }
         }
     }
 

@@ -1,5 +1,13 @@
-//! Whether a sentence agrees with a passage. It knows nothing of runs.
+//! Whether sentences agree with their sources. A judge points at the passages, and code verifies what it pointed at.
+//! This layer knows nothing of runs.
 
+mod audit;
+mod case;
+pub mod chat;
 mod rules;
+mod rules_judge;
 
-pub use rules::{Doubt, has_figure, inspect, reports_silence, states_fact};
+pub use audit::examine;
+pub use case::{Authority, Case, Exhibit, Judge, Ruling, Rulings, Statement};
+pub use rules::{Doubt, copied, has_figure, inspect, unexplained};
+pub use rules_judge::RulesJudge;

@@ -20,7 +20,7 @@ use footnote::report::{
 /// What a reader must find in every export of the whole sample.
 const KEPT: [&str; 16] = [
     "Why do tides rise?",
-    "6 of 11 supported, 1 inferred, 1 from your notes, 2 need a look, 1 not checked",
+    "14 of 19 supported, 1 inferred, 1 from your notes, 2 need a look, 1 not checked",
     "No source gave the height of tides on lakes.",
     "Contradicted: The source says that it is weaker.",
     "Inferred: 6 - 4",

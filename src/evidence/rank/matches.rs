@@ -31,3 +31,9 @@ pub fn best_matches(text: &str, candidates: &[&str]) -> Vec<(usize, f32)> {
 pub fn best_share(text: &str, candidates: &[&str]) -> f32 {
     best_matches(text, candidates).first().map_or(0.0, |(_, share)| *share)
 }
+
+/// The share of `text`'s words that `other` holds; `None` across languages, where words tell nothing.
+pub fn shared_wording(text: &str, other: &str) -> Option<f32> {
+    use crate::evidence::guess_language;
+    (guess_language(text) == guess_language(other)).then(|| best_share(text, &[other]))
+}

@@ -3,6 +3,7 @@
 mod index;
 mod matches;
 mod question;
+mod sections;
 mod sentence_index;
 mod shortlist;
 mod signals;
@@ -12,7 +13,8 @@ mod tests;
 
 use std::{collections::BTreeSet, rc::Rc};
 
-pub use matches::{best_matches, best_share};
+pub use matches::{best_matches, best_share, shared_wording};
+pub use sections::{SentenceSet, reading_tokens};
 pub use sentence_index::{SentenceIndex, opens_with_pronoun};
 
 use self::{question::Question, sentence_index::Entry};

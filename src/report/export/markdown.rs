@@ -9,17 +9,15 @@ use crate::report::{
 
 pub fn markdown(report: &Report) -> String {
     let mut paragraphs = vec![format!("# {}", escape(&report.head.title)), escape(&report.byline())];
-    if !report.head.unmet.is_empty() {
-        paragraphs.push(format!("**{}**", report.head.unmet_heading()));
-        let items = report.head.unmet.iter().map(|unmet| escape(unmet.trim()));
-        paragraphs.extend([list(false, 1, 0, items), "***".into()]);
-    }
+    paragraphs.extend(unmet(report, true).map(|unmet| unmet + "\n\n***"));
     // Indented further than one step past the list above it, a list would be read as code.
     let mut deepest = 0;
     for block in &report.blocks {
         paragraphs.push(self::block(block, deepest));
         deepest = if let Block::List { depth, .. } = block { deepest.min(*depth).saturating_add(1) } else { 0 };
     }
+    paragraphs.extend(unmet(report, false));
+    paragraphs.extend(report.head.reading_line().as_deref().map(escape));
     paragraphs.extend(wording::credits(&report.footnotes).iter().map(|credit| phrases(credit)));
     for (number, footnote) in report.numbered_footnotes() {
         let parts: Vec<String> = footnote.parts().iter().map(part).collect();
@@ -29,10 +27,16 @@ pub fn markdown(report: &Report) -> String {
     paragraphs.join("\n\n") + "\n"
 }
 
+fn unmet(report: &Report, is_top: bool) -> Option<String> {
+    let unmet = report.head.unmet_at(is_top);
+    let items = list(false, 1, 0, unmet.iter().map(|unmet| escape(unmet.trim())));
+    (!unmet.is_empty()).then(|| format!("**{}**\n\n{items}", report.head.unmet_heading()))
+}
+
 fn block(block: &Block, deepest: u8) -> String {
     match block {
-        Block::Heading { level, spans } => {
-            format!("{} {}", "#".repeat((*level).clamp(2, 6).into()), self::spans(spans, false))
+        Block::Heading { level, claim } => {
+            format!("{} {}", "#".repeat((*level).clamp(2, 6).into()), sentences(std::slice::from_ref(claim)))
         }
         Block::Paragraph(claims) => sentences(claims),
         Block::Quotation(claims) => format!("> {}", sentences(claims)),

@@ -8,10 +8,14 @@ use crate::report::{
 
 pub fn plain(report: &Report) -> String {
     let mut paragraphs = vec![report.head.title.clone(), report.byline()];
-    if !report.head.unmet.is_empty() {
-        paragraphs.push(format!("{}\n- {}", report.head.unmet_heading(), report.head.unmet.join("\n- ")));
-    }
+    let unmet = |is_top| {
+        let unmet = report.head.unmet_at(is_top);
+        (!unmet.is_empty()).then(|| format!("{}\n- {}", report.head.unmet_heading(), unmet.join("\n- ")))
+    };
+    paragraphs.extend(unmet(true));
     paragraphs.extend(report.blocks.iter().map(block));
+    paragraphs.extend(unmet(false));
+    paragraphs.extend(report.head.reading_line());
     if !report.footnotes.is_empty() {
         paragraphs.push(report.head.sources_heading().into());
     }
@@ -25,7 +29,7 @@ pub fn plain(report: &Report) -> String {
 
 fn block(block: &Block) -> String {
     match block {
-        Block::Heading { spans, .. } => words(spans),
+        Block::Heading { claim, .. } => sentences(std::slice::from_ref(claim)),
         Block::Paragraph(claims) => sentences(claims),
         Block::Quotation(claims) => format!("> {}", sentences(claims)),
         Block::List { ordered, start, depth, items } => {

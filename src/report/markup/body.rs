@@ -26,12 +26,15 @@ pub fn summary(report: &Report, busy: bool) -> Vec<Element> {
         _ => "tally sound",
     };
     let mut elements = vec![english("p").class(tone).child(element("strong").text(first)).text(rest)];
-    if !report.head.unmet.is_empty() {
-        let items = report.head.unmet.iter().map(|unmet| element("li").set("dir", "auto").text(unmet));
-        let title = element("p").text(report.head.unmet_heading());
-        elements.push(element("div").class("unmet").child(title).child(element("ul").children(items)));
-    }
+    elements.extend(unmet(report, true));
     elements
+}
+
+pub(super) fn unmet(report: &Report, is_top: bool) -> Option<Element> {
+    let unmet = report.head.unmet_at(is_top);
+    let items = unmet.iter().map(|unmet| element("li").set("dir", "auto").text(unmet));
+    let title = element("p").text(report.head.unmet_heading());
+    (!unmet.is_empty()).then(|| element("div").class("unmet").child(title).child(element("ul").children(items)))
 }
 
 /// An element for our own labels, which are in English whatever the report's language.
@@ -42,13 +45,16 @@ pub(super) fn english(tag: &'static str) -> Element {
 impl Setting<'_> {
     pub fn block(&self, block: &Block) -> Element {
         match block {
-            Block::Heading { level, spans } => {
+            Block::Heading { level, claim } => {
                 let tag = match level {
                     ..=2 => "h2",
                     3 => "h3",
                     _ => "h4",
                 };
-                self.spans(element(tag), spans)
+                match claim.check.verdict {
+                    Verdict::NoClaim => self.spans(element(tag), &claim.spans),
+                    _ => self.claims(element(tag), std::slice::from_ref(claim)),
+                }
             }
             Block::Paragraph(claims) => self.claims(element("p"), claims),
             Block::Quotation(claims) => {
@@ -64,11 +70,11 @@ impl Setting<'_> {
             Block::Formula(tex) => scrolling("Formula").child(self.formula(tex, true)),
             Block::Chart(data) => {
                 let values = element("details").child(english("summary").text("Values and their sources"));
-                let values = if data.points.len() <= 8 { values.set("open", "") } else { values };
+                let values = if data.is_sound() { values } else { values.set("open", "") };
                 element("figure")
                     .class("chart")
                     .child(element("figcaption").text(&data.title))
-                    .children(chart::draw(data))
+                    .children(if data.is_sound() { chart::draw(data).into_iter().collect() } else { Vec::new() })
                     .child(values.child(self.block(&data.table())))
             }
         }
@@ -153,7 +159,7 @@ fn checked(holder: Element, claim: &Claim) -> Element {
         Verdict::Unchecked => "claim unchecked",
         Verdict::Contradicted => "claim doubtful contradicted",
         verdict if verdict.needs_a_look() => "claim doubtful",
-        Verdict::NoClaim => return holder,
+        Verdict::NoClaim => "claim no-claim",
         _ => "claim",
     };
     holder.class(class).set("data-verdict", claim.check.verdict.label())

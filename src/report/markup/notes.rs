@@ -14,16 +14,19 @@ use crate::{
 };
 
 impl Setting<'_> {
-    /// The numbered source list, and the credit that licences ask for.
+    /// What follows the text: a lesser notice of what it leaves unmet, the numbered source list, and the credit that licences ask for.
     pub fn sources(&self, report: &Report) -> Vec<Element> {
+        let mut elements = Vec::from_iter(super::body::unmet(report, false));
         if report.footnotes.is_empty() {
-            return Vec::new();
+            return elements;
         }
         let entries = report.numbered_footnotes().map(|(number, footnote)| {
             let item = element("li").children(footnote.entry());
             if self.interactive { item } else { item.set("id", &format!("footnote-{number}")) }
         });
-        let mut elements = vec![element("h2").text(report.head.sources_heading()), element("ol").children(entries)];
+        elements.push(element("h2").text(report.head.sources_heading()));
+        elements.extend(report.head.reading_line().map(|line| english("p").class("hint").text(&line)));
+        elements.push(element("ol").children(entries));
         elements.extend(Footnote::credits(&report.footnotes));
         elements
     }
@@ -95,11 +98,7 @@ pub fn margin(footnotes: &[Footnote], before: usize, block: &Block) -> Vec<Eleme
 impl Block {
     /// The highest footnote number that it cites, or 0.
     pub fn last_footnote(&self) -> usize {
-        let numbers: Vec<&Vec<usize>> = match self {
-            Self::Chart(chart) => chart.points.iter().map(|point| &point.footnotes).collect(),
-            _ => claims(std::slice::from_ref(self)).into_iter().map(|claim| &claim.footnotes).collect(),
-        };
-        numbers.into_iter().flatten().copied().max().unwrap_or(0)
+        claims(std::slice::from_ref(self)).into_iter().flat_map(|claim| &claim.footnotes).copied().max().unwrap_or(0)
     }
 }
 

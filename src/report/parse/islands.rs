@@ -7,7 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 use super::{
     events,
-    marker::{self, Marker},
+    marker::{self, Marker, Markers},
 };
 
 /// Longer TeX is read as plain text.
@@ -21,8 +21,13 @@ pub enum Island {
     Literal,
     Blank,
     Joiner,
+    /// `<br>`, which is how a table's cell holds two lines.
+    Break,
     Marker(Marker),
-    Formula { tex: String, alone: bool },
+    Formula {
+        tex: String,
+        alone: bool,
+    },
 }
 
 pub struct Masked {
@@ -31,7 +36,7 @@ pub struct Masked {
 }
 
 impl Masked {
-    pub fn new(source: &str) -> Self {
+    pub fn new(source: &str, markers: Markers) -> Self {
         let mut masked = Self { text: String::with_capacity(source.len()), islands: Vec::new() };
         if source.starts_with('\u{feff}') {
             // A byte order mark would hide a heading on the first line.
@@ -41,7 +46,7 @@ impl Masked {
         for (event, range) in events(&source.replace('<', FILLER)) {
             match event {
                 Event::Code(_) | Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
-                    masked.scan(source, range.start);
+                    masked.scan(source, range.start, markers);
                     masked.copy(source, range.end);
                 }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => indented = true,
@@ -49,19 +54,26 @@ impl Masked {
                 // People indent paragraphs, and models fence their code.
                 Event::Text(line) if indented && !line.trim().is_empty() => {
                     let before = source.get(..range.start).unwrap_or_default();
-                    masked.scan(source, before.trim_end_matches([' ', '\t']).len());
+                    masked.scan(source, before.trim_end_matches([' ', '\t']).len(), markers);
                     masked.hide(range.start, Island::Blank);
                 }
                 _ => {}
             }
         }
-        masked.scan(source, source.len());
+        masked.scan(source, source.len(), markers);
         masked
     }
 
     pub fn within(&self, range: &Range<usize>) -> impl Iterator<Item = &(Range<usize>, Island)> {
         let first = self.islands.partition_point(|(place, _)| place.start < range.start);
         self.islands.iter().skip(first).take_while(|(place, _)| place.end <= range.end)
+    }
+
+    pub fn markers(&self) -> impl Iterator<Item = (Range<usize>, Marker)> {
+        self.islands.iter().filter_map(|(place, island)| match island {
+            Island::Marker(marker) => Some((place.clone(), marker.clone())),
+            _ => None,
+        })
     }
 
     fn copy(&mut self, source: &str, end: usize) {
@@ -77,9 +89,9 @@ impl Masked {
     }
 
     /// Masks the prose from where the last step stopped up to `end`.
-    fn scan(&mut self, source: &str, end: usize) {
+    fn scan(&mut self, source: &str, end: usize, markers: Markers) {
         while let Some(rest) = source.get(self.text.len()..end).filter(|rest| !rest.is_empty()) {
-            if let Some((island, after)) = island(&self.text, rest, end == source.len()) {
+            if let Some((island, after)) = island(&self.text, rest, end == source.len(), markers) {
                 self.hide(end - after.len(), island);
             } else {
                 let escaped = rest.starts_with('\\') || rest.starts_with("$$");
@@ -90,14 +102,21 @@ impl Masked {
 }
 
 /// The island that `rest` opens with, and the text after it.
-fn island<'a>(before: &str, rest: &'a str, is_last: bool) -> Option<(Island, &'a str)> {
+fn island<'a>(before: &str, rest: &'a str, is_last: bool, markers: Markers) -> Option<(Island, &'a str)> {
     match rest.chars().next()? {
-        '<' => Some((Island::Literal, rest.get(1..)?)),
+        '<' => match ["<br>", "<br/>", "<br />"].iter().find_map(|tag| rest.strip_prefix(tag)) {
+            Some(after) => Some((Island::Break, after)),
+            None => Some((Island::Literal, rest.get(1..)?)),
+        },
         '&' => Some((Island::Joiner, rest.strip_prefix(JOINER)?)),
-        '[' | '【' | '［' | '(' | '\\' | '$' => marker::read(rest)
+        '[' | '【' | '［' | '(' | '\\' | '$' => markers
+            .read(before, rest)
             .map(|(marker, after)| (Island::Marker(marker), after))
             .or_else(|| formula(before, rest, is_last))
-            .or_else(|| (is_last && marker::is_unfinished(rest)).then_some((Island::Blank, ""))),
+            .or_else(|| {
+                (is_last && matches!(markers, Markers::Any) && marker::is_unfinished(rest))
+                    .then_some((Island::Blank, ""))
+            }),
         _ => None,
     }
 }

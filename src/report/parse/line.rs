@@ -118,8 +118,17 @@ impl Line {
         self.spans_in(&(0..self.plain.len()))
     }
 
+    /// All of it as one claim, as a heading is.
+    pub fn whole(&self, markdown: &str) -> Option<Claim> {
+        let all = Some(0..self.plain.len()).filter(|all| !all.is_empty());
+        self.claims_of(&Vec::from_iter(all), markdown).pop()
+    }
+
     pub fn claims(&self, markdown: &str) -> Vec<Claim> {
-        let sentences = self.sentences();
+        self.claims_of(&self.sentences(), markdown)
+    }
+
+    fn claims_of(&self, sentences: &[Range<usize>], markdown: &str) -> Vec<Claim> {
         let mut claims: Vec<Claim> = sentences
             .iter()
             .map(|sentence| Claim {

@@ -11,6 +11,33 @@ const OPENERS: [char; 3] = ['[', '【', '［'];
 const CLOSERS: [char; 3] = [']', '】', '］'];
 const SEPARATORS: [char; 5] = [',', ';', '，', '、', '،'];
 
+/// Which brackets are markers.
+#[derive(Clone, Copy)]
+pub enum Markers<'a> {
+    Any,
+    /// Only those in the stored form that name these notes, and do not hang on a word as an index does.
+    Only(&'a [u32]),
+}
+
+impl Markers<'_> {
+    pub fn read<'t>(self, before: &str, text: &'t str) -> Option<(Marker, &'t str)> {
+        let Self::Only(notes) = self else { return read(text) };
+        if notes.is_empty() || before.ends_with(|c: char| c.is_ascii_alphanumeric()) {
+            return None;
+        }
+        let (mut marker, mut rest) = (Marker::default(), text);
+        while let Some((inside, _)) = rest.strip_prefix('[').and_then(|body| near(body).split_once(']')) {
+            match (inside.parse().ok().filter(|note| notes.contains(note)), inside.strip_prefix('=')) {
+                (Some(note), _) => marker.notes.push(note),
+                (None, Some(working)) if !working.contains('\n') => marker.working = Some(working.trim().to_owned()),
+                _ => break,
+            }
+            rest = rest.get(inside.len() + 2..)?;
+        }
+        (rest.len() < text.len()).then_some((marker, rest))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Marker {
     notes: Vec<u32>,
@@ -18,6 +45,13 @@ pub struct Marker {
 }
 
 impl Marker {
+    /// In the stored form, with only those of its notes that are among `notes`.
+    pub fn written(&self, notes: &[u32]) -> String {
+        let known = self.notes.iter().filter(|note| notes.contains(note)).map(|note| format!("[{note}]"));
+        let working = self.working.iter().map(|working| format!("[{}]", format!("= {working}").trim_end()));
+        known.chain(working).collect()
+    }
+
     pub fn add_to(&self, claim: &mut Claim) {
         for note in &self.notes {
             if !claim.notes.contains(note) {

@@ -1,10 +1,10 @@
 //! Reads Markdown, whole or half-streamed, into blocks of sentences.
 
 mod escape;
+mod faithful;
 mod islands;
 mod line;
 mod marker;
-mod reference_list;
 #[cfg(test)]
 mod tests;
 
@@ -13,11 +13,13 @@ use std::{mem::take, ops::Range};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 pub use escape::escape;
+pub use faithful::parse_faithfully;
 pub use islands::MAX_FORMULA_BYTES;
 
 use self::{
     islands::{Island, Masked},
     line::{Line, Style},
+    marker::{Marker, Markers},
 };
 use super::{Block, Claim, Row, Span, text::words};
 
@@ -28,18 +30,55 @@ pub const MAX_LIST_DEPTH: u8 = 3;
 /// A longer header is not repeated in the claim of each row.
 const MAX_HEADER_BYTES: usize = 200;
 
+/// Reads what a model wrote, with markers in any of the forms that models use.
 pub fn parse(markdown: &str) -> Vec<Block> {
+    read(markdown, Markers::Any).0
+}
+
+/// Reads a stored draft, where only `[n]` for one of `notes` is a marker, and any other bracket is text.
+pub fn parse_draft(markdown: &str, notes: &[u32]) -> Vec<Block> {
+    read(markdown, Markers::Only(notes)).0
+}
+
+/// The blocks, and the bytes that were taken for markers.
+fn read(markdown: &str, markers: Markers) -> (Vec<Block>, Vec<Range<usize>>) {
     let (source, excess) = markdown.split_at(markdown.floor_char_boundary(MAX_MARKDOWN_BYTES));
-    let masked = Masked::new(source);
+    let masked = Masked::new(source, markers);
     let mut reader = Reader { source, ..Reader::default() };
     for (event, range) in events(&masked.text) {
         reader.read(event, range, &masked);
     }
-    let mut blocks = reference_list::without(reader.blocks, source);
+    let mut blocks = reader.blocks;
     if !excess.is_empty() {
         blocks.push(Block::Paragraph(vec![plain_claim(excess.into(), source.len()..markdown.len())]));
     }
-    blocks
+    (blocks, masked.markers().map(|(range, _)| range).collect())
+}
+
+/// Each marker in what a model wrote.
+pub(super) fn markers(markdown: &str) -> Vec<(Range<usize>, Marker)> {
+    Masked::new(markdown, Markers::Any).markers().collect()
+}
+
+/// The text cut before each heading, paragraph, list, table and the like. Every byte is in one chunk.
+pub fn chunks(markdown: &str) -> Vec<Range<usize>> {
+    let (mut starts, mut depth) = (vec![0], 0_usize);
+    for (event, range) in events(markdown) {
+        match event {
+            Event::Start(_) => {
+                let line_start =
+                    markdown.get(..range.start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+                let has_text_before = markdown.get(..line_start).is_some_and(|before| !before.trim_start().is_empty());
+                starts.extend((depth == 0 && has_text_before).then_some(line_start));
+                depth += 1;
+            }
+            Event::End(_) => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    starts.push(markdown.len());
+    starts.dedup();
+    starts.iter().zip(starts.iter().skip(1)).map(|(start, end)| *start..*end).collect()
 }
 
 /// What follows the markers that `text` opens with, if it opens with any.
@@ -102,6 +141,7 @@ impl Reader<'_> {
                 Island::Literal => self.literal(place.clone()),
                 Island::Blank => {}
                 Island::Joiner => self.line.join(),
+                Island::Break => self.line.line_break(),
                 Island::Marker(marker) => self.line.cite(marker.clone(), place.clone()),
                 Island::Formula { tex, alone: true } if self.in_paragraph => {
                     self.finish_line();
@@ -153,9 +193,8 @@ impl Reader<'_> {
         match tag {
             TagEnd::Strong | TagEnd::Emphasis | TagEnd::Link | TagEnd::Image => self.line.wrap(range),
             TagEnd::Heading(level) => {
-                let spans = take(&mut self.line).spans();
-                if !spans.is_empty() {
-                    self.blocks.push(Block::Heading { level: level as u8, spans });
+                if let Some(claim) = take(&mut self.line).whole(self.source) {
+                    self.blocks.push(Block::Heading { level: level as u8, claim: Box::new(claim) });
                 }
             }
             TagEnd::TableCell => self.cells.push(take(&mut self.line)),

@@ -11,8 +11,9 @@ use crate::research::{
 };
 use crate::{
     evidence::estimate_tokens,
-    graph::ByContent,
+    graph::{ByContent, Rest},
     model::{Chat, Client, Effort, ModelError, ModelFault, ModelInfo, Reply, Schema, read_json},
+    report::day,
 };
 
 /// Times that a prompt is shortened before the model's context counts as too small.
@@ -29,13 +30,24 @@ pub struct Ask<'a> {
     pub max_tokens: u32,
     pub schema: Option<Schema>,
     pub on_text: &'a dyn Fn(&str),
+    /// Told the id of the model whose reply is used.
+    pub on_model: &'a dyn Fn(&str),
     /// A reply that fails this counts as no reply, and is not logged.
     pub is_usable: &'a dyn Fn(&str) -> bool,
 }
 
 impl<'a> Ask<'a> {
     pub fn new(agent: Node, system: &'static str, max_tokens: u32, prompt: &'a dyn Fn(Prompt) -> Prompt) -> Self {
-        Self { agent, system, prompt, max_tokens, schema: None, on_text: &|_| {}, is_usable: &|_| true }
+        Self {
+            agent,
+            system,
+            prompt,
+            max_tokens,
+            schema: None,
+            on_text: &|_| {},
+            on_model: &|_| {},
+            is_usable: &|_| true,
+        }
     }
 
     /// `None` if there is no model to ask, or the run is wrapping up and cannot pay for it.
@@ -81,7 +93,10 @@ impl<'a> Ask<'a> {
             task.child(Key::Trace).append(SpendingUpdate::Traced(Box::new(trace)));
         }
         match outcome {
-            Ok(reply) => Ok(Some(reply)),
+            Ok(reply) => {
+                (self.on_model)(&reply.1);
+                Ok(Some(reply))
+            }
             Err(None) => Ok(None),
             Err(Some(error)) if error.kind == ModelFault::Declined => declined(task).map(|()| None),
             Err(Some(error)) => Err(Halt::pause(Pause::Model(error))),
@@ -119,6 +134,11 @@ impl<'a> Ask<'a> {
 /// A request that the cap refused pauses the run, unless the person has chosen to do without.
 pub fn declined(task: &Task) -> Result<(), Halt> {
     if task.latest().spending.wrapping_up { Ok(()) } else { Err(Halt::pause(Pause::Cap)) }
+}
+
+/// Whether a call was too long for its model, which its caller may mend by dividing the work.
+pub fn is_overflow(halt: &Halt) -> bool {
+    matches!(halt, Halt::Rest(Rest::Paused(Pause::Model(error))) if error.kind == ModelFault::ContextOverflow)
 }
 
 /// Tokens of material that an agent's model can be sent beside its instructions and its reply.
@@ -161,7 +181,8 @@ impl Call<'_> {
         let mut room = room(task, ask.agent, ask.max_tokens);
         let max_tokens = ask.max_tokens.min(client.context_tokens(model) / 3);
         for _ in 0..SHORTENINGS {
-            let user = (ask.prompt)(Prompt::new(room)).finish() + self.correction;
+            let today = day(task.context().ports.clock.now()).map(|day| day.to_string()).unwrap_or_default();
+            let user = (ask.prompt)(Prompt::new(room)).field("Today", today).finish() + self.correction;
             room = room.min(estimate_tokens(&user)) / 2;
             // After Resume it is worth a new try: the person may have enlarged a local model's context.
             let name = ByContent(fingerprint([model.id.as_str(), &user, &task.resumptions().to_string()]));

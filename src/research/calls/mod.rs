@@ -4,6 +4,7 @@ pub mod ask;
 pub mod budget;
 pub mod prompt;
 mod services;
+pub mod sources;
 
 pub use ask::Signed;
 pub use prompt::fingerprint;

@@ -4,8 +4,11 @@ use std::fmt::{Display, Write};
 
 use sha2::{Digest, Sha256};
 
-use crate::evidence::{estimate_tokens, one_line};
-use crate::research::{Note, NoteAuthor, State, language::language_name};
+pub use crate::evidence::clipped;
+use crate::{
+    evidence::{Origin, estimate_tokens, one_line},
+    research::{Note, NoteAuthor, State, language::language_name},
+};
 
 /// Labelled fields and lists. Each list item takes one line, so a source cannot forge a label.
 pub struct Prompt {
@@ -32,14 +35,15 @@ impl Prompt {
         if text.is_empty() { self } else { self.push(&format!("{label}:\n\"\"\"\n{text}\n\"\"\"\n")) }
     }
 
-    /// As many items as fit, from the first. The first is always kept.
+    /// As many items as fit, from the first, which is always kept. The model is told of any that do not.
     pub fn list(mut self, label: &str, items: impl IntoIterator<Item = String>) -> Self {
-        for (index, item) in items.into_iter().enumerate() {
+        let mut items = items.into_iter().enumerate();
+        while let Some((index, item)) = items.next() {
             let line = one_line(&item) + "\n";
             if index == 0 {
                 self = self.push(&format!("{label}:\n"));
             } else if estimate_tokens(&line) > self.room {
-                break;
+                return self.push(&format!("({} more lines are left out for lack of room.)\n", items.count() + 1));
             }
             self = self.push(&line);
         }
@@ -48,13 +52,12 @@ impl Prompt {
 
     /// The question, and all that the person has said about how to answer it.
     pub fn request(self, state: &State) -> Self {
+        let request = &state.request;
         let constraints = state.planning.plan.iter().flat_map(|plan| &plan.constraints);
-        let wishes = constraints
-            .chain(&state.request.options.instructions)
-            .chain(&state.planning.feedback)
-            .chain(&state.request.guidance);
-        self.field("Earlier question", state.request.earlier.as_ref().map_or("", |(_, question)| question))
-            .field("Question", &state.request.question)
+        let wishes =
+            constraints.chain(&request.options.instructions).chain(&state.planning.feedback).chain(&request.guidance);
+        self.field("Earlier question", request.earlier.as_ref().map_or("", |(_, question)| question))
+            .field("Question", state.subject())
             .list("The person also asks", wishes.map(|wish| format!("- {wish}")))
     }
 
@@ -62,11 +65,22 @@ impl Prompt {
         self.field("Write in", language_name(&state.language()))
     }
 
-    pub fn notes<'a>(self, notes: impl IntoIterator<Item = (u32, &'a Note)>) -> Self {
-        self.list("Notes", notes.into_iter().map(|(number, note)| note_line(number, note)))
+    /// Every note that is ticked, with the source sentences that it points at.
+    pub fn notes(self, state: &State) -> Self {
+        self.some_notes(state, &state.evidence.kept_numbers())
     }
 
-    fn push(mut self, text: &str) -> Self {
+    pub fn some_notes(self, state: &State, numbers: &[u32]) -> Self {
+        self.list("Notes", note_lines(state, numbers))
+    }
+
+    /// The notes by their labels alone, for an agent that needs only to know what has been found.
+    pub fn labels(self, state: &State, numbers: &[u32]) -> Self {
+        let label = |number: &u32| Some(format!("[{number}] {}", clipped(&state.evidence.note(*number)?.text, 160)));
+        self.list("Notes", numbers.iter().filter_map(label))
+    }
+
+    pub fn push(mut self, text: &str) -> Self {
         self.room = self.room.saturating_sub(estimate_tokens(text));
         self.text.push_str(text);
         self
@@ -77,19 +91,49 @@ impl Prompt {
     }
 }
 
-fn note_line(number: u32, note: &Note) -> String {
-    let aside = match (note.author, note.table) {
-        (NoteAuthor::Person, _) => " (the person's own note)".to_owned(),
-        (NoteAuthor::Calculation, _) => " (output of a calculation)".to_owned(),
-        (_, Some(table)) => format!(" (from a table: {} of its {} rows were read)", table.rows_read, table.rows),
-        _ => String::new(),
-    };
-    format!("[{number}] {}{aside}", note.text)
+/// A line for each note, under a line that says where in which source it stands.
+pub fn note_lines(state: &State, numbers: &[u32]) -> Vec<String> {
+    let (mut lines, mut last_place) = (Vec::new(), String::new());
+    for (number, note) in numbers.iter().filter_map(|number| Some((*number, state.evidence.note(*number)?))) {
+        let first = note.quotes.first();
+        let origin = first.and_then(|quote| state.evidence.origins.get(&quote.source));
+        let place =
+            origin.zip(first).map_or("# The person".to_owned(), |(origin, quote)| place(origin, &quote.section));
+        if place != last_place {
+            lines.push(place.clone());
+            last_place = place;
+        }
+        lines.push(note_line(number, note));
+    }
+    lines
 }
 
-/// A model's text on one line and within `limit` characters.
-pub fn clipped(text: &str, limit: usize) -> String {
-    one_line(text).chars().take(limit).collect()
+/// A line that names a section of a source, and the source's age where that is known.
+pub fn place(origin: &Origin, section: &str) -> String {
+    let year = origin.year.map(|year| format!(" ({year})")).unwrap_or_default();
+    let retracted = if origin.retracted { " (retracted)" } else { "" };
+    let place = format!("# {}{year}{retracted}{}{section}", origin.title, if section.is_empty() { "" } else { " › " });
+    with_remarks(place, origin)
+}
+
+/// Adds what could not be read reliably of a source, which any model that reads it must be told.
+pub fn with_remarks(name: String, origin: &Origin) -> String {
+    if origin.remarks.is_empty() { name } else { format!("{name} ({})", clipped(&origin.remarks.join(" "), 300)) }
+}
+
+fn note_line(number: u32, note: &Note) -> String {
+    let quoted = note.source_text();
+    let mut line = match note.author {
+        NoteAuthor::Person => format!("[{number}] {} (the person's own note)", note.text),
+        _ if note.edited => format!("[{number}] {} (the person's correction, which overrules the source)", note.text),
+        NoteAuthor::Calculation => format!("[{number}] {quoted} (output of a calculation)"),
+        NoteAuthor::Researcher => format!("[{number}] {} :: {quoted}", note.text),
+        NoteAuthor::Ranker => format!("[{number}] {quoted}"),
+    };
+    if let Some(table) = note.table {
+        write!(line, " (from a table: {} of its {} rows were read)", table.rows_read, table.rows).ok();
+    }
+    line
 }
 
 /// A short name for exactly these texts.

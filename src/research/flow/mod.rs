@@ -1,10 +1,14 @@
 //! The edges between the nodes, and what runs at each.
 
-pub(super) mod gates;
-pub(super) mod supervisor;
+mod answers;
+pub(super) mod gaps;
+mod gates;
+mod migration;
+mod requests;
+mod supervisor;
 
+pub use answers::{Again, Answer, Gate, PlanLine};
 use futures::FutureExt;
-pub use gates::{Again, Answer, Gate, PlanLine};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -12,6 +16,7 @@ use super::{
     agents::{
         calculating::{analyst, coder, execution},
         checking::checker,
+        pasted_text::locator,
         planning::planner,
         reading::{branches, gatherer, researcher},
         refreshing::refresher,
@@ -65,7 +70,8 @@ impl Flow for Research {
             (Supervisor, Coder), (Coder, Supervisor), (Coder, CodeGate),
             (CodeGate, Sandbox), (CodeGate, Supervisor), (Sandbox, Supervisor),
             (Supervisor, Analyst), (Analyst, Supervisor),
-            (Supervisor, Writer), (Writer, Checker), (Supervisor, Checker), (Checker, Supervisor),
+            (Supervisor, Locator), (Locator, Checker),
+            (Supervisor, Writer), (Writer, Supervisor), (Writer, Checker), (Supervisor, Checker), (Checker, Supervisor),
             (Supervisor, Critic), (Critic, Supervisor),
             (Supervisor, DraftGate), (DraftGate, Supervisor),
             (Supervisor, Ready), (Ready, Supervisor),
@@ -80,6 +86,10 @@ impl Flow for Research {
 
     fn may_emit(node: Node, update: &Update) -> bool {
         node.owns(update.part())
+    }
+
+    fn undo_step(node: Node, before: &State, now: &State) -> Option<Vec<Update>> {
+        migration::undo_step(node, before, now)
     }
 
     fn is_order_free(update: &Update) -> bool {
@@ -104,6 +114,7 @@ impl Flow for Research {
             Node::CodeGate => gates::run(task, Gate::Code).boxed_local(),
             Node::Sandbox => execution::execute(task).boxed_local(),
             Node::Analyst => analyst::run(task).boxed_local(),
+            Node::Locator => locator::run(task).boxed_local(),
             Node::Writer => writer::run(task).boxed_local(),
             Node::Checker => checker::run(task).boxed_local(),
             Node::Critic => critic::run(task).boxed_local(),

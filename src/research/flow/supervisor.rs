@@ -3,15 +3,19 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::research::{
-    Coverage, Decision, Depth, DraftAuthor, DraftsUpdate, Gates, Halt, Job, Key, Lookup, Node, Order, Phase,
-    PlanningUpdate, Progress, Route, Stage, State, SubQuestion, Task, Update,
-    agents::planning::planner,
-    agents::reading::researcher::same_search,
-    agents::reading::search_terms::search_or,
-    calls::ask::Ask,
-    calls::prompt::{Prompt, clipped},
-    limits,
+use super::{
+    gaps::{Gap, follow_ups, progress},
+    requests,
+};
+use crate::{
+    evidence::clipped,
+    research::{
+        Coverage, Decision, Depth, DraftAuthor, DraftsUpdate, Gates, Halt, Job, Key, Node, Order, Phase,
+        PlanningUpdate, Progress, Route, Stage, State, Task, Update,
+        agents::planning::plain,
+        calls::{ask::Ask, prompt::Prompt},
+        limits,
+    },
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -23,22 +27,24 @@ struct Reply {
     gaps: Vec<Gap>,
 }
 
-#[derive(Deserialize, JsonSchema)]
-pub struct Gap {
-    ask: String,
-    #[serde(default)]
-    search: String,
-}
-
 pub async fn run(task: Task) -> Route {
     let mut state = task.state().clone();
     if state.phase == Phase::Ended {
         return Ok(None);
     }
-    let mut updates = if has_choice(&state) { consult(&task).await? } else { Vec::new() };
+    let outdated = state.planning.outdated_threads();
+    let mut updates = if !outdated.is_empty() && !state.spending.wrapping_up {
+        vec![PlanningUpdate::Outdated(outdated).into()]
+    } else if let Some(turn) = state.conversation.new_turn() {
+        requests::take(&task, turn).await?
+    } else if has_choice(&state) {
+        consult(&task).await?
+    } else {
+        Vec::new()
+    };
     if is_unsearched(&state) {
         let gaps: Vec<Gap> =
-            planner::plain_asks(&state).into_iter().map(|ask| Gap { ask, search: String::new() }).collect();
+            plain::plain_asks(&state).into_iter().map(|ask| Gap { ask, search: String::new() }).collect();
         updates.extend(follow_ups(&state, &gaps, "Code gave no answer, so the sources are searched."));
     }
     updates.iter().for_each(|update| state.apply(update));
@@ -61,8 +67,14 @@ pub async fn run(task: Task) -> Route {
 fn rule(state: &State) -> (Node, &'static str) {
     let gates = state.request.options.gates;
     let is_research = state.request.job == Job::Research;
-    let Some(plan) = &state.planning.plan else { return (Node::Planner, "There is no plan yet.") };
-    if is_research && state.phase == Phase::Planning && !plan.clarify.is_empty() {
+    if !is_research && state.drafts.versions.is_empty() {
+        return (Node::Locator, "The text needs pages to be checked against.");
+    }
+    if is_research && state.planning.plan.is_none() {
+        return (Node::Planner, "There is no plan yet.");
+    }
+    let is_ambiguous = state.planning.plan.as_ref().is_some_and(|plan| !plan.clarify.is_empty());
+    if is_research && state.phase == Phase::Planning && is_ambiguous {
         return (Node::PlanGate, "The question could mean different things.");
     }
     if is_research && state.phase == Phase::Planning && gates.plan && !state.drafts.has_draft() {
@@ -81,12 +93,7 @@ fn rule(state: &State) -> (Node, &'static str) {
         let searched = state.planning.current_threads().next().is_some();
         return if is_research && !has_notes && (searched || !state.calculations.wants(Node::Coder) || !has_model) {
             (Node::ResearchGate, "There is no evidence to write from.")
-        } else if is_research
-            && has_notes
-            && gates.research
-            && state.phase < Phase::Writing
-            && !state.planning.threads.is_empty()
-        {
+        } else if has_notes && gates.research && state.phase < Phase::Writing && !state.planning.threads.is_empty() {
             (Node::ResearchGate, "The research is in, and waits for your review.")
         } else if state.calculations.wants(Node::Coder) && has_model {
             (Node::Coder, "The question calls for code.")
@@ -101,9 +108,13 @@ fn rule(state: &State) -> (Node, &'static str) {
         || (is_research
             && (state.request.options.critic || state.request.options.depth == Depth::Deep)
             && draft.is_some_and(|draft| {
-                matches!(draft.author, DraftAuthor::Model(_)) && state.drafts.progress < Progress::Approved
+                draft.is_report()
+                    && matches!(draft.author, DraftAuthor::Model(_))
+                    && state.drafts.progress < Progress::Approved
             }));
-    if draft.is_some_and(|draft| draft.stage != Stage::Checked) {
+    if state.verdicts.second_look.is_some() {
+        (Node::Checker, "You asked for another look at a sentence.")
+    } else if draft.is_some_and(|draft| draft.stage != Stage::Checked) {
         (Node::Checker, "The text has changed, so its new sentences need checking.")
     } else if wants_critic && !state.drafts.critic.done {
         (Node::Critic, "The checked draft goes to the critic.")
@@ -166,7 +177,7 @@ async fn consult(task: &Task) -> Result<Vec<Update>, Halt> {
     let prompt = |prompt: Prompt| {
         let names: Vec<&str> = legal().map(|(name, ..)| *name).collect();
         progress(prompt.request(state).language(state).field("Choices", names.join(", ")), state)
-            .notes(state.evidence.kept_notes())
+            .labels(state, &state.evidence.kept_numbers())
     };
     let ask = Ask::new(Node::Supervisor, include_str!("supervisor.txt"), 600, &prompt);
     let chosen = ask.json::<Reply>(&task.child(Key::Call), "decision").await?.and_then(|reply| {
@@ -185,55 +196,4 @@ async fn consult(task: &Task) -> Result<Vec<Update>, Halt> {
         );
     }
     Ok(updates)
-}
-
-/// What has been asked and searched so far, and how it went.
-pub fn progress(prompt: Prompt, state: &State) -> Prompt {
-    let lines = state.planning.current_threads().map(|(index, thread)| {
-        let missing = thread.outcome.as_ref().map_or("", |outcome| &outcome.missing);
-        let coverage = state.coverage(index).unwrap_or_default();
-        format!("- {} {coverage:?}. {missing} Searched: {}", state.planning.ask(index), thread.searched.join("; "))
-    });
-    let offered: Vec<&str> = unread_offers(state).take(20).map(|page| page.title.as_str()).collect();
-    prompt
-        .field("Rounds so far", state.planning.rounds())
-        .field("Most gaps", state.request.options.most_sub_questions())
-        .field("Pages on offer", offered.join("; "))
-        .list("Sub-questions", lines)
-}
-
-fn unread_offers(state: &State) -> impl Iterator<Item = &crate::research::Page> {
-    let offers = state.planning.threads.iter().rev().flat_map(|thread| &thread.offered);
-    offers.filter(|page| !state.evidence.origins.values().any(|origin| origin.title == page.title))
-}
-
-/// A new round's sub-questions, less any that would repeat a search.
-pub fn follow_ups(state: &State, gaps: &[Gap], why: &str) -> Vec<Update> {
-    let mut searched: Vec<String> = state.planning.threads.iter().flat_map(|thread| thread.searched.clone()).collect();
-    let first = state.planning.current_threads().next().map(|(_, thread)| &thread.question);
-    let mut asked = Vec::new();
-    for gap in gaps {
-        let plain = planner::plain_sub_question(state, &clipped(&gap.ask, 300));
-        let terms = search_or(&gap.search, &plain.ask);
-        let index = state.planning.threads.len() + asked.len();
-        let is_full = asked.len() >= state.request.options.most_sub_questions()
-            || index >= limits::THREADS
-            || state.evidence.notes.len() >= limits::NOTES;
-        if is_full || plain.ask.is_empty() || searched.iter().any(|earlier| same_search(earlier, &terms)) {
-            continue;
-        }
-        searched.push(terms.clone());
-        let page = unread_offers(state).find(|page| page.title.eq_ignore_ascii_case(&terms)).cloned();
-        let question = SubQuestion {
-            why: clipped(why, 200),
-            lookup: Lookup { terms, page, private: state.evidence.holds_private_text() },
-            round: state.planning.rounds() + 1,
-            language: first.map_or(plain.language.clone(), |first| first.language.clone()),
-            since_year: first.and_then(|first| first.since_year),
-            sources: planner::planned_sources(state),
-            ..plain
-        };
-        asked.push(PlanningUpdate::Asked(index, question).into());
-    }
-    asked
 }

@@ -131,6 +131,10 @@ impl Calculations {
         }
     }
 
+    pub(super) fn want_nothing(&mut self) {
+        self.wanted.clear();
+    }
+
     pub(super) fn follow_plan(&mut self, plan: &Plan) {
         self.wanted.clear();
         self.wanted.extend(plan.needs_code.then_some(Node::Coder));

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    graph::FORMAT,
     ports::Millis,
-    report::{Card, Chart},
+    report::{self, Card, Chart, Repair},
     research::limits,
 };
 
@@ -36,6 +37,8 @@ pub enum Progress {
 pub enum Order {
     Report,
     Revise(String),
+    /// A reply in the conversation, to this question.
+    Answer(String),
     StudyNotes,
 }
 
@@ -47,6 +50,7 @@ pub struct Draft {
     pub title: String,
     pub author: DraftAuthor,
     pub is_study_notes: bool,
+    pub is_answer: bool,
     /// Markdown whose `[n]` markers name notes. One part for each writer while they stream.
     pub parts: Vec<String>,
     /// The notes that it may cite.
@@ -56,6 +60,11 @@ pub struct Draft {
     pub language: String,
     pub written: Millis,
     pub stage: Stage,
+    /// The main thing that was asked is among what it leaves unmet.
+    pub is_unanswered: bool,
+    pub repairs: Vec<Repair>,
+    /// The stored format that it was written in. Format 1 did not say, and reads as 0.
+    pub format: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -108,6 +117,11 @@ pub enum DraftsUpdate {
     Reauthored(DraftAuthor),
     /// The draft's whole text, and more that it leaves unmet.
     Written(String, Vec<String>),
+    Unanswered,
+    /// The draft's whole text after some repairs, and all of its repairs so far.
+    Repaired(String, Vec<Repair>),
+    /// Nothing came of the latest version.
+    Withdrawn,
     CheckEnded,
     DraftApproved,
     CritiqueRequested,
@@ -122,7 +136,7 @@ pub enum DraftsUpdate {
 impl Drafts {
     /// The index of the latest version of the report proper.
     pub fn report_version(&self) -> Option<usize> {
-        self.versions.iter().rposition(|draft| !draft.is_study_notes)
+        self.versions.iter().rposition(|draft| draft.is_report())
     }
 
     pub fn report_draft(&self) -> Option<&Draft> {
@@ -142,6 +156,9 @@ impl Drafts {
                 self.versions.push(draft);
             }
             DraftsUpdate::Streamed(part, from, text) => self.with_latest(|draft| {
+                if (draft.parts.len()..limits::PARTS).contains(&part) && draft.stage == Stage::Writing {
+                    draft.parts.resize(part + 1, String::new());
+                }
                 if let Some(part) = draft.parts.get_mut(part).filter(|_| draft.stage == Stage::Writing) {
                     part.truncate(part.floor_char_boundary(from));
                     part.push_str(&text);
@@ -152,6 +169,16 @@ impl Drafts {
                 (draft.parts, draft.stage) = (vec![text], Stage::Written);
                 draft.unmet.extend(unmet);
             }),
+            DraftsUpdate::Unanswered => self.with_latest(|draft| draft.is_unanswered = true),
+            DraftsUpdate::Repaired(text, repairs) => {
+                self.with_latest(|draft| (draft.parts, draft.repairs) = (vec![text], repairs))
+            }
+            DraftsUpdate::Withdrawn => {
+                self.versions.pop();
+                if self.versions.is_empty() {
+                    self.progress = Progress::Unwritten;
+                }
+            }
             DraftsUpdate::CheckEnded => self.with_latest(|draft| draft.stage = Stage::Checked),
             DraftsUpdate::DraftApproved => self.progress = Progress::Approved,
             DraftsUpdate::CritiqueRequested => self.critic = CriticState { requested: true, ..CriticState::default() },
@@ -164,6 +191,12 @@ impl Drafts {
             DraftsUpdate::Requested => (self.notice, self.refresh) = (None, None),
             DraftsUpdate::Noticed(notice) => self.notice = Some(notice),
         }
+    }
+
+    pub(super) fn go_back_to(&mut self, versions: usize) {
+        self.versions.truncate(versions);
+        self.order = None;
+        self.critic.done = true;
     }
 
     /// A new question, or a new wording of it, calls for a new report.
@@ -181,6 +214,26 @@ impl Drafts {
 }
 
 impl Draft {
+    pub fn new(written: Millis) -> Self {
+        Self { written, format: FORMAT, ..Self::default() }
+    }
+
+    pub fn is_report(&self) -> bool {
+        !self.is_study_notes && !self.is_answer
+    }
+
+    pub fn is_format_1(&self) -> bool {
+        self.format < 2
+    }
+
+    /// Its text with every marker in the form that today's drafts have, for a new version to start from.
+    pub fn stored_markdown(&self) -> String {
+        match self.author {
+            DraftAuthor::Model(_) if self.is_format_1() => report::tidy(&self.markdown(), &self.notes),
+            _ => self.markdown(),
+        }
+    }
+
     pub fn markdown(&self) -> String {
         let parts = self.parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty());
         parts.collect::<Vec<_>>().join("\n\n")

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Lookup, Outcome, Page, Refresh};
 use crate::{
-    evidence::{Origin, Passage, Quote, SourceKind, Surroundings, TableRead},
+    evidence::{Document, Origin, Passage, Quote, SourceKind, Surroundings, TableRead},
     report::Workings,
+    research::limits,
     sources::SourceError,
 };
 
@@ -20,11 +21,44 @@ pub struct Evidence {
     pub notes: Vec<Note>,
     pub origins: BTreeMap<String, Origin>,
     pub surroundings: BTreeMap<(String, usize), Surroundings>,
+    /// How much of each source has been put before a model, or the ranker's choice of it where there is none.
+    pub read: BTreeMap<String, SentencesRead>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SentencesRead {
+    pub sentences: BTreeSet<usize>,
+    pub total: usize,
+}
+
+/// What one reading took in of one source.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Extent {
+    pub source: String,
+    /// The first and last number of each run of sentences.
+    pub runs: Vec<(usize, usize)>,
+    pub total: usize,
+}
+
+impl Extent {
+    pub fn of(documents: &[Rc<Document>], passages: &[Passage]) -> Vec<Self> {
+        let extent = |document: &Rc<Document>| {
+            let own = passages.iter().filter(|passage| passage.source == document.origin.id);
+            let numbers: BTreeSet<usize> =
+                own.flat_map(|passage| &passage.sentences).map(|(number, _)| *number).collect();
+            let numbers = Vec::from_iter(numbers);
+            let runs =
+                numbers.chunk_by(|one, next| one + 1 == *next).filter_map(|run| Some((*run.first()?, *run.last()?)));
+            Self { source: document.origin.id.clone(), runs: runs.collect(), total: document.sentences.len() }
+        };
+        documents.iter().map(extent).collect()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Note {
+    /// A label for its quotes, or the person's own words.
     pub text: String,
     pub quotes: Vec<Quote>,
     pub thread: Option<usize>,
@@ -66,6 +100,8 @@ pub struct Gathering {
     pub passages: Rc<Vec<Passage>>,
     pub offered: Vec<Page>,
     pub failures: Vec<SourceError>,
+    #[serde(default)]
+    pub extents: Vec<Extent>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -85,6 +121,10 @@ pub enum EvidenceUpdate {
     Gathered(usize, Gathering),
     /// The thread's new notes, and either its outcome or where it looks next.
     Noted(usize, Vec<Note>, Result<Outcome, Lookup>),
+    /// Sources that were opened outside any thread, and how much of them was read.
+    Read(Vec<Origin>, Vec<Extent>),
+    /// Notes that belong to no thread, and their sources.
+    Added(Vec<Note>, Vec<Origin>),
     Surrounded(Vec<(String, usize, Surroundings)>),
     NotesChanged(NoteChanges),
     NotesApproved,
@@ -93,6 +133,21 @@ pub enum EvidenceUpdate {
 }
 
 impl Note {
+    /// Its text, if the person wrote or corrected it.
+    pub fn persons_words(&self) -> Option<&str> {
+        (self.author == NoteAuthor::Person || self.edited).then_some(&self.text)
+    }
+
+    /// What a report may say on its strength: the person's words if there are any, or else the source's.
+    pub fn words(&self) -> Vec<&str> {
+        self.persons_words()
+            .map_or_else(|| self.quotes.iter().map(|quote| quote.text.as_str()).collect(), |words| vec![words])
+    }
+
+    pub fn source_text(&self) -> String {
+        self.quotes.iter().map(|quote| quote.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
     pub(in crate::research) fn of_quotes(quotes: Vec<Quote>) -> Self {
         let text = quotes.iter().map(|quote| quote.text.as_str()).collect::<Vec<_>>().join(" ");
         Self { text, quotes, author: NoteAuthor::Ranker, ..Self::default() }
@@ -111,6 +166,43 @@ impl Evidence {
     /// The notes that the writer may use.
     pub fn kept_notes(&self) -> impl Iterator<Item = (u32, &Note)> {
         self.numbered_notes().filter(|(_, note)| !note.unticked)
+    }
+
+    pub fn kept_numbers(&self) -> Vec<u32> {
+        self.kept_notes().map(|(number, _)| number).collect()
+    }
+
+    /// What a judge may point at in a note. The person's words stand as a quote with no source, under the note's number.
+    pub(in crate::research) fn pointable(&self, number: u32) -> Vec<Quote> {
+        let Some(note) = self.note(number) else { return Vec::new() };
+        let own = note.persons_words().map(|words| Quote {
+            number: number as usize,
+            text: words.to_owned(),
+            ..Quote::default()
+        });
+        own.into_iter().chain(note.quotes.iter().cloned()).collect()
+    }
+
+    /// The note whose words a quote with no source stands for.
+    pub(in crate::research) fn persons_note(&self, quote: &Quote) -> Option<&Note> {
+        self.note(quote.number.try_into().ok().filter(|_| quote.source.is_empty())?)
+    }
+
+    pub(in crate::research) fn is_calculated(&self, quote: &Quote) -> bool {
+        self.origins.get(&quote.source).is_some_and(|origin| origin.kind == SourceKind::Calculation)
+    }
+
+    /// False for the person's words and for the output of code.
+    pub(in crate::research) fn is_published(&self, quote: &Quote) -> bool {
+        !quote.source.is_empty() && !self.is_calculated(quote)
+    }
+
+    /// How a calculation was made, if `origin` is one.
+    pub fn workings(&self, origin: &Origin) -> Option<&Workings> {
+        let notes = self.notes.iter().filter(|_| origin.kind == SourceKind::Calculation);
+        notes
+            .filter(|note| note.quotes.iter().any(|quote| quote.source == origin.id))
+            .find_map(|note| note.workings.as_ref())
     }
 
     pub fn notes_of(&self, thread: usize) -> impl Iterator<Item = (u32, &Note)> {
@@ -133,7 +225,17 @@ impl Evidence {
                 self.notes.extend(notes.iter().map(|note| Note { thread: Some(next_thread), ..note.clone() }));
                 self.add(&[], origins);
             }
-            EvidenceUpdate::Gathered(_, found) => self.add(&[], &found.origins),
+            EvidenceUpdate::Gathered(_, Gathering { origins, extents, .. })
+            | EvidenceUpdate::Read(origins, extents) => {
+                self.add(&[], origins);
+                for Extent { source, runs, total } in extents {
+                    let read = self.read.entry(source.clone()).or_default();
+                    read.total = (*total).min(limits::SENTENCES);
+                    read.sentences
+                        .extend(runs.iter().flat_map(|(first, last)| *first..last.saturating_add(1).min(read.total)));
+                }
+            }
+            EvidenceUpdate::Added(notes, origins) => self.add(notes, origins),
             EvidenceUpdate::Noted(_, notes, _) => self.add(notes, &[]),
             EvidenceUpdate::Surrounded(found) => {
                 for (source, number, around) in found.iter().cloned() {
@@ -158,6 +260,12 @@ impl Evidence {
         }
     }
 
+    pub(super) fn untick_from(&mut self, first: usize) {
+        for note in self.notes.iter_mut().skip(first) {
+            note.unticked = true;
+        }
+    }
+
     /// The person's own notes stay.
     pub(super) fn untick_thread(&mut self, thread: usize) {
         for note in &mut self.notes {
@@ -174,7 +282,10 @@ impl Evidence {
     fn change_notes(&mut self, NoteChanges { unticked, edited, added }: &NoteChanges) {
         for (number, note) in (1..).zip(&mut self.notes) {
             note.unticked = unticked.contains(&number);
-            if let Some((_, text)) = edited.iter().find(|(edit, text)| *edit == number && text.trim() != note.text) {
+            if let Some((_, text)) = edited
+                .iter()
+                .find(|(edit, text)| *edit == number && text.trim() != note.text && text.trim() != note.source_text())
+            {
                 (note.text, note.edited) = (text.trim().to_owned(), true);
             }
         }

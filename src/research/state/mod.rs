@@ -1,12 +1,15 @@
 //! All that a run knows: the fold of its updates. Each part has its own updates and its own reducer.
 
 mod calculations;
+mod conversation;
 mod drafts;
 mod evidence;
+mod format_1;
 mod options;
 mod planning;
 mod queries;
 mod request;
+mod sentences;
 mod spending;
 mod update;
 mod verdicts;
@@ -14,8 +17,8 @@ mod verdicts;
 use std::rc::Rc;
 
 pub use self::{
-    calculations::*, drafts::*, evidence::*, options::*, planning::*, request::*, spending::*, update::Update,
-    verdicts::*,
+    calculations::*, conversation::*, drafts::*, evidence::*, options::*, planning::*, request::*, spending::*,
+    update::Update, verdicts::*,
 };
 
 /// Parts are shared between copies of the state until one of them changes.
@@ -28,6 +31,7 @@ pub struct State {
     pub calculations: Rc<Calculations>,
     pub drafts: Rc<Drafts>,
     pub verdicts: Rc<Verdicts>,
+    pub conversation: Rc<Conversation>,
     pub spending: Spending,
 }
 

@@ -60,6 +60,11 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The length of the report, in words. `asked` is what the request asks for, or 0.
+    pub fn report_words(&self, asked: usize) -> usize {
+        if asked == 0 { self.depth.words() } else { asked.min(crate::research::limits::REPORT_WORDS) }
+    }
+
     pub fn most_sub_questions(&self) -> usize {
         match self.depth {
             Depth::Quick => 1,
@@ -107,12 +112,12 @@ pub enum Depth {
 }
 
 impl Depth {
-    /// The longest report, unless the request asks for a length.
+    /// The length of a report, unless the request asks for a length.
     pub fn words(self) -> usize {
         match self {
             Self::Quick => 200,
-            Self::Standard => 500,
-            Self::Deep => 1500,
+            Self::Standard => 600,
+            Self::Deep => 2200,
         }
     }
 }

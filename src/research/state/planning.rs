@@ -55,6 +55,20 @@ pub struct SubQuestion {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since_year: Option<i32>,
     pub round: usize,
+    /// The sections that the planner chose for it. With none, its pages are searched for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reading: Vec<Reading>,
+    /// The length that the request asks of the whole report, or 0.
+    pub words: usize,
+}
+
+/// Some sections of one page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    pub page: Page,
+    /// The id of the revision whose sections these are.
+    pub source: String,
+    pub sections: Vec<usize>,
 }
 
 /// Where a researcher looks next.
@@ -97,6 +111,10 @@ pub struct Thread {
     /// Pages that it could open next.
     pub offered: Vec<Page>,
     pub failures: Vec<SourceError>,
+    /// Its answer before it was sent back.
+    pub last_answer: String,
+    /// The answers that it waited for, as they were when it finished.
+    pub built_on: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -143,6 +161,8 @@ pub enum PlanningUpdate {
     PlanReturned(String),
     /// The threads, the feedback, and sources to add.
     SentBack(Vec<usize>, String, Vec<SourceKind>),
+    /// An answer that these threads waited for has changed, so their notes no longer hold.
+    Outdated(Vec<usize>),
     Extended,
     /// Ends the research, and says why the queued sub-questions stay open.
     ResearchClosed(String),
@@ -188,6 +208,23 @@ impl Planning {
             .is_some_and(|thread| thread.question.after.iter().any(|waited| others.contains(waited)))
     }
 
+    /// The finished threads that waited for an answer which has changed since.
+    pub(in crate::research) fn outdated_threads(&self) -> Vec<usize> {
+        let is_outdated = |(index, thread): &(usize, &Thread)| {
+            let has_read = thread.outcome.is_some() && thread.built_on.len() == thread.question.after.len();
+            has_read && self.answers_for(*index).is_some_and(|now| now != thread.built_on)
+        };
+        self.current_threads().filter(is_outdated).map(|(index, _)| index).collect()
+    }
+
+    /// The words of each answer that a thread waits for. `None` while one is being researched.
+    fn answers_for(&self, index: usize) -> Option<Vec<String>> {
+        let answer = |waited: &usize| {
+            Some(crate::evidence::terms(&self.threads.get(*waited)?.outcome.as_ref()?.answer).join(" "))
+        };
+        self.threads.get(index)?.question.after.iter().map(answer).collect()
+    }
+
     pub(super) fn apply(&mut self, update: &PlanningUpdate) {
         match update.clone() {
             PlanningUpdate::Decided(_) => {}
@@ -215,6 +252,15 @@ impl Planning {
             PlanningUpdate::SentBack(threads, feedback, sources) => {
                 for index in threads {
                     self.with_thread(index, |thread| thread.send_back(&feedback, &sources));
+                }
+            }
+            PlanningUpdate::Outdated(threads) => {
+                for index in threads {
+                    self.with_thread(index, |thread| {
+                        thread.send_back("", &[]);
+                        thread.seen.clear();
+                        thread.last_answer.clear();
+                    });
                 }
             }
             PlanningUpdate::Extended => self.extensions += 1,
@@ -264,8 +310,18 @@ impl Planning {
         });
     }
 
+    /// Gives up the threads from this index on.
+    pub(super) fn retire_from(&mut self, first: usize) {
+        for thread in self.threads.iter_mut().skip(first) {
+            thread.earlier = true;
+            thread.outcome.get_or_insert_default();
+        }
+    }
+
     pub(super) fn noted(&mut self, index: usize, next: &Result<Outcome, Lookup>) {
+        let built_on = self.answers_for(index);
         self.with_thread(index, |thread| {
+            thread.built_on = built_on.unwrap_or_default();
             thread.passages = Rc::default();
             match next.clone() {
                 Ok(outcome) => thread.outcome = Some(outcome),
@@ -295,8 +351,14 @@ impl Planning {
 }
 
 impl Thread {
+    /// The plan's sections are for its first reading only.
+    pub fn planned_reading(&self) -> &[Reading] {
+        if self.readings == 0 && self.feedback.is_none() { &self.question.reading } else { &[] }
+    }
+
     fn send_back(&mut self, feedback: &str, sources: &[SourceKind]) {
-        (self.outcome, self.earlier, self.readings) = (None, false, 0);
+        self.last_answer = self.outcome.take().map(|outcome| outcome.answer).unwrap_or_default();
+        (self.earlier, self.readings) = (false, 0);
         self.feedback = Some(feedback.trim().to_owned());
         self.failures.clear();
         self.question.lookup.page = None;

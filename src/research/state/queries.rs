@@ -2,10 +2,32 @@
 
 use std::collections::BTreeSet;
 
-use super::{Coverage, Inheritance, Note, State};
+use super::{Coverage, Draft, Inheritance, Job, Note, Stage, State, Turn};
 use crate::evidence::guess_language;
 
 impl State {
+    /// What the work is about, as agents are told it. A pasted text is not a question, and may be long and wrong.
+    pub fn subject(&self) -> String {
+        match self.request.job {
+            Job::Research => self.request.question.clone(),
+            Job::CheckText => format!(
+                "(A fact check of a text that begins “{}…”)",
+                crate::evidence::clipped(&self.request.question, 120)
+            ),
+        }
+    }
+
+    /// The versions that came of a turn of the conversation, each with its index.
+    pub fn versions_of(&self, turn: &Turn) -> impl Iterator<Item = (usize, &Draft)> {
+        self.drafts.versions.iter().enumerate().take(turn.end_version.unwrap_or(usize::MAX)).skip(turn.first_version)
+    }
+
+    /// Whether there is a checked report to go back to from the work in hand.
+    pub fn can_cancel(&self) -> bool {
+        let last = self.conversation.checkpoint.and_then(|checkpoint| checkpoint.versions.checked_sub(1));
+        last.and_then(|last| self.drafts.versions.get(last)).is_some_and(|draft| draft.stage == Stage::Checked)
+    }
+
     /// How far a finished thread is answered by the notes that are still ticked.
     pub fn coverage(&self, thread: usize) -> Option<Coverage> {
         let found = self.planning.threads.get(thread)?.outcome.as_ref()?.coverage;

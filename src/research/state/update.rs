@@ -19,6 +19,7 @@ pub enum Update {
     Calculations(CalculationsUpdate),
     Drafts(DraftsUpdate),
     Verdicts(VerdictsUpdate),
+    Conversation(ConversationUpdate),
 }
 
 macro_rules! parts {
@@ -45,7 +46,8 @@ parts!(
     Evidence: EvidenceUpdate,
     Calculations: CalculationsUpdate,
     Drafts: DraftsUpdate,
-    Verdicts: VerdictsUpdate
+    Verdicts: VerdictsUpdate,
+    Conversation: ConversationUpdate
 );
 
 impl State {
@@ -79,10 +81,37 @@ impl State {
             }
             Update::Drafts(update) => {
                 self.spending.wrapping_up &= *update != DraftsUpdate::Requested;
+                self.follow_drafts(update);
                 Rc::make_mut(&mut self.drafts).apply(update);
             }
             Update::Verdicts(update) => Rc::make_mut(&mut self.verdicts).apply(update),
+            Update::Conversation(update) => {
+                if let (ConversationUpdate::Cancelled, Some(checkpoint)) = (update, self.conversation.checkpoint) {
+                    self.go_back_to(checkpoint);
+                }
+                Rc::make_mut(&mut self.conversation).apply(update);
+            }
         }
+    }
+
+    fn follow_drafts(&mut self, update: &DraftsUpdate) {
+        if *update == DraftsUpdate::Requested {
+            let (versions, notes, threads) =
+                (self.drafts.versions.len(), self.evidence.notes.len(), self.planning.threads.len());
+            Rc::make_mut(&mut self.conversation).begin_request(Checkpoint { versions, notes, threads });
+        } else if let DraftsUpdate::Noticed(notice) = update {
+            Rc::make_mut(&mut self.conversation).noticed(notice);
+        }
+    }
+
+    /// Undoes a request. The notes that it took are kept unticked, since their numbers are taken.
+    fn go_back_to(&mut self, Checkpoint { versions, notes, threads }: Checkpoint) {
+        Rc::make_mut(&mut self.drafts).go_back_to(versions);
+        Rc::make_mut(&mut self.evidence).untick_from(notes);
+        Rc::make_mut(&mut self.planning).retire_from(threads);
+        Rc::make_mut(&mut self.calculations).want_nothing();
+        Rc::make_mut(&mut self.verdicts).second_look = None;
+        Rc::make_mut(&mut self.request).guidance_read = self.request.guidance.len();
     }
 
     fn follow_request(&mut self, update: &RequestUpdate) {
@@ -96,6 +125,7 @@ impl State {
                 Rc::make_mut(&mut self.planning).begin_question();
                 Rc::make_mut(&mut self.drafts).begin_question();
                 self.calculations = Rc::default();
+                Rc::make_mut(&mut self.conversation).checkpoint = None;
             }
             RequestUpdate::Guided(_) | RequestUpdate::Rated(_) | RequestUpdate::Rejected => {}
         }
@@ -126,6 +156,11 @@ impl State {
                     }
                 }
             }
+            PlanningUpdate::Outdated(threads) => {
+                for &thread in threads {
+                    Rc::make_mut(&mut self.evidence).untick_thread(thread);
+                }
+            }
             _ => {}
         }
     }
@@ -142,7 +177,11 @@ impl State {
                 Rc::make_mut(&mut self.drafts).refresh = Some(refresh.clone());
                 Rc::make_mut(&mut self.calculations).analysis.take_if(|analysis| analysis.cites_any(stale));
             }
-            EvidenceUpdate::Surrounded(_) | EvidenceUpdate::NotesChanged(_) | EvidenceUpdate::NotesApproved => {}
+            EvidenceUpdate::Read(..)
+            | EvidenceUpdate::Added(..)
+            | EvidenceUpdate::Surrounded(_)
+            | EvidenceUpdate::NotesChanged(_)
+            | EvidenceUpdate::NotesApproved => {}
         }
     }
 }
@@ -162,9 +201,11 @@ impl Phase {
                 self.max(Self::Reviewing)
             }
             Update::Planning(P::Decided(_) | P::PlanApproved(_)) => self.max(Self::Researching),
-            Update::Planning(P::SentBack(..)) => self.min(Self::Reviewing),
+            Update::Planning(P::SentBack(..) | P::Outdated(_)) => self.min(Self::Reviewing),
             Update::Evidence(E::Noted(_, notes, _)) if !notes.is_empty() => self.min(Self::Reviewing),
-            Update::Evidence(E::NotesApproved) => Self::Writing,
+            Update::Evidence(E::NotesApproved) | Update::Conversation(ConversationUpdate::Cancelled) => Self::Writing,
+            // Whatever notes there are, the person has the report that came of them.
+            Update::Drafts(DraftsUpdate::Requested) => Self::Writing,
             _ => self,
         }
     }

@@ -1,92 +1,104 @@
 //! A run's state as a report to read. Quotes and links are looked up here, never taken from a model.
 
-use crate::research::{DraftAuthor, Note, NoteAuthor, State, agents::checking::judge::Scope};
 use crate::{
     evidence::{Origin, Quote, SourceKind},
-    report::{self, Block, Check, Claim, Footnote, Head, Quiz, Report, Verdict},
+    report::{self, Block, Check, Claim, Footnote, Head, Quiz, Report, Verdict, WorkRead},
+    research::{DraftAuthor, Note, State},
 };
 
 /// A report with this many sections opens with a list of them.
 const SECTIONS_FOR_CONTENTS: usize = 5;
 
-impl Scope<'_> {
-    /// Unchecked, unless this very sentence has been checked against this very evidence.
-    pub fn check(&self, claim: &Claim) -> Check {
-        self.state.verdicts.checks.get(&self.key(claim)).cloned().unwrap_or_default()
-    }
-}
-
 impl State {
-    /// One version, by its index in `drafts`.
+    /// One version, by its index in the drafts.
     pub fn report(&self, version: usize) -> Option<Report> {
         let draft = self.drafts.versions.get(version)?;
-        let scope = Scope::of(self, draft);
-        let mut blocks = report::parse(&draft.markdown());
-        for claim in report::claims_mut(&mut blocks) {
-            claim.check = scope.check(claim);
-            claim.notes = scope.cited(claim);
-        }
-        if let Some(chart) = &draft.chart {
-            let table = blocks.iter().position(|block| matches!(block, Block::Table { .. }));
-            blocks.insert(table.map_or(blocks.len(), |table| table + 1), Block::Chart(chart.clone()));
-        }
-        if matches!(draft.author, DraftAuthor::Model(_)) && !draft.is_study_notes {
-            add_contents(&mut blocks);
-        }
         let head = Head {
             title: draft.title.clone(),
             language: draft.language.clone(),
             unmet: draft.unmet.clone(),
+            unmet_comes_first: draft.is_unanswered || draft.is_format_1(),
+            reading: Vec::new(),
             writer: if let DraftAuthor::Model(id) = &draft.author { Some(id.clone()) } else { None },
             written: draft.written,
         };
-        Some(Report::assemble(head, blocks, &|number| {
-            scope.note(number).map(|note| self.footnotes(note)).unwrap_or_default()
-        }))
+        let mut blocks = self.blocks(draft);
+        if head.writer.is_some() && draft.is_report() {
+            add_contents(&mut blocks);
+        }
+        let mut report = Report::assemble(head, blocks, &|claim| self.evidence_for(claim));
+        report.head.reading =
+            report::works(&report.footnotes).into_iter().filter_map(|work| self.work_read(&work.id)).collect();
+        Some(report)
     }
 
     pub fn quiz(&self) -> Option<Quiz> {
-        let evidence = |number| self.evidence.note(number).map(|note| self.footnotes(note)).unwrap_or_default();
-        (!self.drafts.cards.is_empty()).then(|| Quiz::assemble(self.drafts.cards.clone(), &evidence))
+        let cards = &self.drafts.cards;
+        (!cards.is_empty()).then(|| Quiz::assemble(cards.clone(), &|claim| self.evidence_for(claim)))
     }
 
-    /// A note's evidence, one footnote for each source.
+    /// `None` for a source that was read before runs kept count.
+    pub fn work_read(&self, source: &str) -> Option<WorkRead> {
+        let (origin, read) = (self.evidence.origins.get(source)?, self.evidence.read.get(source)?);
+        Some(WorkRead {
+            source: source.to_owned(),
+            title: origin.title.clone(),
+            read: read.sentences.len(),
+            total: read.total,
+        })
+    }
+
+    /// A note's evidence: the person's words if they wrote or corrected it, then a footnote for each source.
     pub fn footnotes(&self, note: &Note) -> Vec<Footnote> {
-        if note.author == NoteAuthor::Person {
-            let origin = Origin { kind: SourceKind::Person, title: "Your note".to_owned(), ..Origin::default() };
-            let quote = Quote { text: note.text.clone(), ..Quote::default() };
-            return vec![Footnote { origin, quotes: vec![(quote, Default::default())], calculation: None }];
+        note.persons_words().map(persons_footnote).into_iter().chain(self.footnotes_of(&note.quotes)).collect()
+    }
+
+    /// What the judge pointed at or, where it has not, what the writer cited.
+    fn evidence_for(&self, claim: &Claim) -> Vec<Footnote> {
+        if claim.check.basis.is_empty() {
+            let is_cited = claim.check.verdict != Verdict::NoClaim || claim.check.judge.is_empty();
+            let notes = claim.notes.iter().filter(|_| is_cited).filter_map(|number| self.evidence.note(*number));
+            return notes.flat_map(|note| self.footnotes(note)).collect();
         }
+        let mut footnotes = self.footnotes_of(&claim.check.basis);
+        for own in claim.check.basis.iter().filter_map(|quote| self.evidence.persons_note(quote)) {
+            footnotes.extend(self.footnotes(own));
+        }
+        footnotes
+    }
+
+    fn footnotes_of(&self, quotes: &[Quote]) -> Vec<Footnote> {
         let in_context = |quote: &Quote| {
-            (
-                quote.clone(),
-                self.evidence.surroundings.get(&(quote.source.clone(), quote.number)).cloned().unwrap_or_default(),
-            )
+            let around = self.evidence.surroundings.get(&(quote.source.clone(), quote.number));
+            (quote.clone(), around.cloned().unwrap_or_default())
         };
         let footnote = |quotes: &[Quote]| {
             let origin = self.evidence.origins.get(&quotes.first()?.source)?.clone();
-            Some(Footnote {
-                origin,
-                quotes: quotes.iter().map(in_context).collect(),
-                calculation: note.workings.clone(),
-            })
+            let calculation = self.evidence.workings(&origin).cloned();
+            Some(Footnote { origin, quotes: quotes.iter().map(in_context).collect(), calculation })
         };
-        note.quotes.chunk_by(|one, next| one.source == next.source).filter_map(footnote).collect()
+        quotes.chunk_by(|one, next| one.source == next.source).filter_map(footnote).collect()
     }
 }
 
+fn persons_footnote(words: &str) -> Footnote {
+    let origin = Origin { kind: SourceKind::Person, title: "Your note".to_owned(), ..Origin::default() };
+    let quote = Quote { text: words.to_owned(), ..Quote::default() };
+    Footnote { origin, quotes: vec![(quote, Default::default())], calculation: None }
+}
+
+/// The entries repeat the headings, which are checked where they stand, so they have no key and are not counted.
 fn add_contents(blocks: &mut Vec<Block>) {
     let entry = |block: &Block| match block {
-        Block::Heading { level: ..=2, spans } => {
-            let check = Check { verdict: Verdict::NoClaim, reason: String::new() };
-            Some(vec![Claim { spans: spans.clone(), check, ..Claim::default() }])
+        Block::Heading { level: ..=2, claim } => {
+            let check = Check { verdict: Verdict::NoClaim, ..Check::default() };
+            Some(vec![Claim { spans: claim.spans.clone(), check, ..Claim::default() }])
         }
         _ => None,
     };
     let items: Vec<Vec<Claim>> = blocks.iter().filter_map(entry).collect();
-    if let Some(first) =
-        blocks.iter().position(|block| entry(block).is_some()).filter(|_| items.len() >= SECTIONS_FOR_CONTENTS)
-    {
+    let first = blocks.iter().position(|block| entry(block).is_some());
+    if let Some(first) = first.filter(|_| items.len() >= SECTIONS_FOR_CONTENTS) {
         blocks.insert(first, Block::List { ordered: true, start: 1, depth: 0, items });
     }
 }

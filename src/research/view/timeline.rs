@@ -1,8 +1,8 @@
 //! A run's log as a story: who did what, and why.
 
 use crate::research::{
-    CalculationsUpdate, Coverage, DraftsUpdate, EvidenceUpdate, Node, PlanningUpdate, RequestUpdate, Research,
-    SpendingUpdate, State, Update, VerdictsUpdate,
+    CalculationsUpdate, ConversationUpdate, Coverage, DraftsUpdate, EvidenceUpdate, Node, PlanningUpdate,
+    RequestUpdate, Research, SpendingUpdate, State, Update, VerdictsUpdate,
 };
 use crate::{
     graph::{Entry, Log, Path, Record, Rest},
@@ -99,6 +99,11 @@ fn tell(update: &Update, state: &State) -> Option<(Option<Node>, Option<usize>, 
             let why = if failed == 0 { String::new() } else { format!("{failed} did not pass.") };
             by(Node::Checker, &format!("Checked {}", count(checks.len(), "sentence")), &why)
         }
+        Update::Drafts(DraftsUpdate::Repaired(_, repairs)) => {
+            by(Node::Checker, &format!("Has repaired {}", count(repairs.len(), "sentence")), "")
+        }
+        Update::Conversation(ConversationUpdate::Said(text, _)) => you("Made a request", text),
+        Update::Conversation(ConversationUpdate::Cancelled) => you("Cancelled the request", ""),
         Update::Drafts(DraftsUpdate::Criticised(comments, true)) => by(Node::Critic, "Sent the draft back", comments),
         Update::Drafts(DraftsUpdate::Criticised(comments, false)) => by(Node::Critic, "Let the draft stand", comments),
         Update::Drafts(DraftsUpdate::Quizzed(cards)) => {

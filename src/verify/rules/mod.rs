@@ -1,7 +1,7 @@
 //! Checks that need no model. They can raise doubt about a sentence, but never show that it is supported.
 
 mod dates;
-mod factual;
+mod explain;
 mod figures;
 mod number_words;
 mod numerals;
@@ -16,7 +16,7 @@ mod working;
 
 use std::fmt;
 
-pub use factual::{reports_silence, states_fact};
+pub use explain::{is_quoted, unexplained};
 
 use self::{
     figures::{Figure, Form},
@@ -76,6 +76,22 @@ impl fmt::Display for Doubt {
 /// Compares `sentence`, without its citation markers, with the passages that it cites. `working` is what stands
 /// between `[=` and `]` in a derived sentence: it is recomputed, and its result may then stand as a figure.
 pub fn inspect(sentence: &str, passages: &[&str], working: Option<&str>) -> Vec<Doubt> {
+    let mut doubts = doubts_about(sentence, passages, working);
+    doubts.extend(copied(sentence, passages));
+    doubts
+}
+
+/// A long run of a passage's own words that `sentence` gives with no quotation marks.
+pub fn copied(sentence: &str, passages: &[&str]) -> Option<Doubt> {
+    let (_, unquoted) = wording::split_quotations(head(sentence, MAX_CLAIM_CHARS));
+    let passages: Vec<_> = passages.iter().map(|passage| tokens::Tokens::new(passage)).collect();
+    let run =
+        unquoted.iter().find_map(|stretch| passages.iter().find_map(|passage| wording::copied_run(stretch, passage)));
+    run.map(|run| Doubt::Copied(run.to_owned()))
+}
+
+/// The doubts about whether it is true.
+fn doubts_about(sentence: &str, passages: &[&str], working: Option<&str>) -> Vec<Doubt> {
     if sentence.chars().count() > MAX_CLAIM_CHARS {
         return vec![Doubt::TooLong];
     }
@@ -96,7 +112,7 @@ pub fn inspect(sentence: &str, passages: &[&str], working: Option<&str>) -> Vec<
     if outcome.is_none() {
         doubts.extend(sources.altered_pairs(&claim).into_iter().map(|pair| Doubt::Figure(pair.to_owned())));
     }
-    doubts.extend(wording_doubts(sentence, passages, &claim, &sources));
+    doubts.extend(quotation_doubts(sentence, passages, &claim, &sources));
     let mut distinct = Vec::new();
     for doubt in doubts {
         if !distinct.contains(&doubt) {
@@ -142,8 +158,8 @@ fn figure_doubts(claim: &Statement, sources: &Sources, outcome: Option<&Outcome>
     if doubts.is_empty() { strays.pop().into_iter().collect() } else { doubts }
 }
 
-fn wording_doubts(sentence: &str, passages: &[&str], claim: &Statement, sources: &Sources) -> Vec<Doubt> {
-    let (quoted, unquoted) = wording::split_quotations(sentence);
+fn quotation_doubts(sentence: &str, passages: &[&str], claim: &Statement, sources: &Sources) -> Vec<Doubt> {
+    let (quoted, _) = wording::split_quotations(sentence);
     let mut doubts = Vec::new();
     if !sources.are_translated_by(claim) {
         let text = passages.join(" ");
@@ -152,9 +168,5 @@ fn wording_doubts(sentence: &str, passages: &[&str], claim: &Statement, sources:
         let missing = quoted.into_iter().filter(|words| !is_there(words));
         doubts.extend(missing.map(|words| Doubt::Quotation(words.trim().to_owned())));
     }
-    let copied = unquoted
-        .iter()
-        .find_map(|stretch| sources.0.iter().find_map(|source| wording::copied_run(stretch, &source.tokens)));
-    doubts.extend(copied.map(|run| Doubt::Copied(run.to_owned())));
     doubts
 }

@@ -120,32 +120,6 @@ fn input_past_the_limits_is_doubted() {
 }
 
 #[test]
-fn only_a_writer_speaking_of_its_own_sources_reports_silence() {
-    for sentence in ["The sources do not say what happened in 1921.", "Die Quellen sagen dazu nicht viel."] {
-        assert!(reports_silence(sentence), "{sentence}");
-    }
-    for sentence in [
-        "Research found no link between the two.",
-        "Article 5 does not cover Hawaii.",
-        "Das Material ist nicht brennbar.",
-        "The sources of the Nile were not found for centuries.",
-    ] {
-        assert!(!reports_silence(sentence) && states_fact(sentence), "{sentence}");
-    }
-}
-
-#[test]
-fn only_statements_of_fact_need_a_citation() {
-    for sentence in ["The harbour silted up.", "潮汐由月球引起。", "It had 3 docks:", "The river does not freeze."]
-    {
-        assert!(states_fact(sentence), "{sentence}");
-    }
-    for sentence in ["Why did it silt up?", "This report covers the harbour's decline.", "The causes are these:", ""] {
-        assert!(!states_fact(sentence), "{sentence}");
-    }
-}
-
-#[test]
 fn a_chart_value_must_be_in_the_text() {
     let text = "It has 1.2 million people, twelve ports and lows of −8 °C.";
     assert_eq!([1_200_000.0, 1.2, 12.0, -8.0].map(|value| has_figure(text, value)), [true; 4]);

@@ -22,12 +22,12 @@ pub fn docx(report: &Report) -> Result<Vec<u8>, ExportError> {
     let mut writer = Writer { report, docx: package::styled(), cited: 0, lists: 1, charts: Vec::new() };
     writer.add(writer.paragraph("Title").add_run(run(&report.head.title)));
     writer.add(Paragraph::new().style("Subtitle").add_run(run(&report.byline())));
-    if !report.head.unmet.is_empty() {
-        writer.add(Paragraph::new().add_run(run(report.head.unmet_heading()).bold()));
-        let list = writer.list(false, 1, 0);
-        report.head.unmet.iter().for_each(|unmet| writer.add(list.clone().add_run(run(unmet))));
-    }
+    writer.unmet(true);
     report.blocks.iter().for_each(|block| writer.block(block));
+    writer.unmet(false);
+    if let Some(line) = report.head.reading_line() {
+        writer.add(Paragraph::new().style("Credit").add_run(run(&line)));
+    }
     for credit in wording::credits(&report.footnotes) {
         writer.add(phrases(Paragraph::new().style("Credit"), &credit));
     }
@@ -57,11 +57,20 @@ impl<'a> Writer<'a> {
         directed(Paragraph::new().style(style), self.report.head.is_right_to_left())
     }
 
+    fn unmet(&mut self, is_top: bool) {
+        let head = &self.report.head;
+        if !head.unmet_at(is_top).is_empty() {
+            self.add(Paragraph::new().add_run(run(head.unmet_heading()).bold()));
+            let list = self.list(false, 1, 0);
+            head.unmet.iter().for_each(|unmet| self.add(list.clone().add_run(run(unmet))));
+        }
+    }
+
     fn block(&mut self, block: &'a Block) {
         match block {
-            Block::Heading { level, spans } => {
+            Block::Heading { level, claim } => {
                 let style = format!("Heading{}", (*level).clamp(2, 4) - 1);
-                self.add(self::spans(self.paragraph(&style), spans));
+                self.sentences(self.paragraph(&style), std::slice::from_ref(claim));
             }
             Block::Paragraph(claims) => self.sentences(self.paragraph("BodyText"), claims),
             Block::Quotation(claims) => self.sentences(self.paragraph("Quote"), claims),

@@ -1,16 +1,15 @@
-//! Compares the figures in a table and a chart. A value is plotted only if its note's evidence holds it.
+//! Compares the figures in a table and a chart.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::research::{
-    Analysis, CalculationsUpdate, Key, Node, NoteAuthor, Route, State, Task,
+    Analysis, CalculationsUpdate, Key, Node, Route, State, Task,
     calls::ask::Ask,
     calls::prompt::{Prompt, clipped},
 };
 use crate::{
-    evidence::{content_terms, terms},
-    report::{Chart, ChartKind, Point},
+    report::{self, Chart, ChartKind, Point},
     verify::has_figure,
 };
 
@@ -45,48 +44,36 @@ struct Datum {
 
 pub async fn run(task: Task) -> Route {
     let state = task.state();
-    let prompt = |prompt: Prompt| prompt.request(state).language(state).notes(state.evidence.kept_notes());
+    let prompt = |prompt: Prompt| prompt.request(state).language(state).notes(state);
     let ask = Ask::new(Node::Analyst, include_str!("analyst.txt"), 1_800, &prompt);
     let reply: Option<Reply> = ask.json(&task.child(Key::Call), "analysis").await?;
-    let analysis =
-        reply.map(|reply| Analysis { text: reply.text, chart: reply.chart.and_then(|plot| chart(state, plot)) });
+    let analysis = reply.map(|reply| Analysis {
+        text: report::tidy(&reply.text, &state.evidence.kept_numbers()),
+        chart: reply.chart.and_then(|plot| chart(state, plot)),
+    });
     task.emit(Key::Result, CalculationsUpdate::Analysed(analysis));
     Ok(Some(Node::Supervisor))
 }
 
+/// A chart is whole, or is not drawn. Whether each value has the right label and series is for the judge.
 fn chart(state: &State, plot: Plot) -> Option<Chart> {
-    let proposed = plot.points.len();
-    let labels: Vec<String> = plot.points.iter().map(|datum| datum.label.clone()).collect();
-    let points = plot.points.into_iter().take(MOST_POINTS).filter(|datum| is_evidenced(state, datum, &labels));
+    if !(2..=MOST_POINTS).contains(&plot.points.len()) || !plot.points.iter().all(|datum| is_in_its_note(state, datum))
+    {
+        return None;
+    }
     let point = |Datum { label, series, x, y, note }| Point {
         label: clipped(&label, 80),
         series: clipped(&series, 80),
         x: x.filter(|_| plot.kind != ChartKind::Bar),
         y,
         note,
-        footnotes: Vec::new(),
+        ..Point::default()
     };
-    let points: Vec<Point> = points.map(point).collect();
-    let mut title = clipped(&plot.title, 160);
-    if points.len() < proposed {
-        title += &format!(" ({} of {proposed} values; the rest were not found in the sources)", points.len());
-    }
-    let (x_label, y_label) = (clipped(&plot.x_label, 80), clipped(&plot.y_label, 80));
-    (points.len() > 1).then_some(Chart { kind: plot.kind, title, x_label, y_label, points })
+    let (title, x_label, y_label) = (clipped(&plot.title, 160), clipped(&plot.x_label, 80), clipped(&plot.y_label, 80));
+    Some(Chart { kind: plot.kind, title, x_label, y_label, points: plot.points.into_iter().map(point).collect() })
 }
 
-/// The value must stand in a line of the evidence, and not in one that is about another of the labels instead.
-fn is_evidenced(state: &State, datum: &Datum, labels: &[String]) -> bool {
-    let Some(note) = state.evidence.note(datum.note).filter(|note| !note.unticked) else { return false };
-    let own = (note.author == NoteAuthor::Person).then_some(note.text.as_str());
-    let mut lines = note.quotes.iter().flat_map(|quote| quote.text.lines()).chain(own);
-    lines.any(|line| {
-        let words = terms(line);
-        let names = |label: &String| {
-            Some(content_terms(label))
-                .is_some_and(|label| !label.is_empty() && label.iter().all(|word| words.contains(word)))
-        };
-        let is_about_it = names(&datum.label) || !labels.iter().any(names);
-        is_about_it && has_figure(line, datum.y) && datum.x.is_none_or(|x| has_figure(line, x))
-    })
+fn is_in_its_note(state: &State, datum: &Datum) -> bool {
+    let note = state.evidence.note(datum.note).filter(|note| !note.unticked);
+    note.into_iter().flat_map(|note| note.words()).flat_map(str::lines).any(|line| has_figure(line, datum.y))
 }

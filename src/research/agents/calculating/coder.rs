@@ -95,7 +95,7 @@ fn brief(prompt: Prompt, state: &State, tables: &[TableReview]) -> Prompt {
         .field("Feedback", last.and_then(|program| program.feedback.as_deref()).unwrap_or_default())
         .field("Tables in all", count)
         .list("Tables", tables.iter().enumerate().map(|(index, table)| describe(index, table, tables)))
-        .notes(state.evidence.kept_notes())
+        .notes(state)
 }
 
 fn describe(index: usize, table: &TableReview, all: &[TableReview]) -> String {

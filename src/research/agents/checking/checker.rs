@@ -1,139 +1,155 @@
-//! Sees that every sentence of the draft has a verdict, and mends those that fail, at most twice.
-
-use std::collections::BTreeSet;
+//! Sees that every sentence of the latest draft has a verdict, and has a model's failed ones repaired, at most twice.
 
 use futures::{StreamExt, stream};
-use schemars::JsonSchema;
-use serde::Deserialize;
 
-use crate::research::{
-    DraftAuthor, DraftsUpdate, Halt, Key, Node, Route, Task, VerdictsUpdate,
-    agents::checking::judge::{self, Scope},
-    calls::ask::{Ask, is_frugal, room},
-    calls::prompt::{Prompt, clipped},
-    limits,
+use super::{
+    cited,
+    hearing::{Evidence, Text},
+    repair::repair,
+    wider::Search,
 };
 use crate::{
-    evidence::{best_matches, estimate_tokens},
+    evidence::{Quote, one_line},
     graph::fan_out,
-    report::{self, Claim, Edits, cite, splice},
+    report::{Check, Claim, Verdict},
+    research::{
+        Draft, DraftAuthor, DraftsUpdate, EvidenceUpdate, Halt, Job, Key, Node, Note, Route, State, Task,
+        VerdictsUpdate,
+        calls::ask::{is_frugal, room},
+        limits,
+    },
+    verify::chat,
 };
 
-pub async fn run(task: Task) -> Route {
-    let mut state = task.state().clone();
-    let Some(draft) = task.state().drafts.versions.last() else { return Ok(Some(Node::Supervisor)) };
-    let batch_size = if is_frugal(&task, Node::Checker).await? { 40 } else { 10 };
-    let room = task
-        .call(Key::Room, async { Ok(room(&task, Node::Checker, judge::reply_tokens(batch_size / 2)).min(50_000)) })
-        .await?;
-    let concurrency = state.request.options.concurrency;
-    let mut text = draft.markdown();
-    for round in 0..=limits::RETURNS {
-        let claims: Vec<Claim> = report::claims(&report::parse(&text)).into_iter().cloned().collect();
-        let scope = &Scope::of(&state, draft);
-        let unchecked = claims.iter().filter(|claim| !state.verdicts.checks.contains_key(&scope.key(claim)));
-        let batches = batches(scope, unchecked, batch_size, room);
-        let checks = fan_out(stream::iter(batches).map(|batch| judge::check(&task, scope, batch)), concurrency).await?;
-        state.apply(&VerdictsUpdate::Checked(checks.concat()).into());
+/// Sentences in one call: where calls are to be few, and where they may run side by side.
+const LARGE_BATCH: usize = 30;
+const SMALL_BATCH: usize = 10;
 
-        let scope = &Scope::of(&state, draft);
-        let failed = claims.iter().filter(|claim| scope.check(claim).verdict.needs_a_look());
+pub async fn run(task: Task) -> Route {
+    let state = task.state();
+    if let Some(key) = &state.verdicts.second_look {
+        look_again(&task, key).await?;
+        task.emit(Key::Verdict, VerdictsUpdate::SecondLook(None));
+        return Ok(Some(Node::Supervisor));
+    }
+    let Some(mut draft) = state.drafts.versions.last().cloned() else { return Ok(Some(Node::Supervisor)) };
+    let mut text = Text::new(state, state.sentences(&draft));
+    if draft.author == DraftAuthor::Quotes {
+        mark_quotes(&task.child(Key::Check), &mut text);
+    }
+    let mut hints = Vec::new();
+    for round in 0..=limits::RETURNS {
+        let task = task.child(Key::Repair).child(round);
+        let places = text.places(|_| true);
+        check(&task.child(Key::Check), &mut text, &places, &hints).await?;
         if round == limits::RETURNS || !matches!(draft.author, DraftAuthor::Model(_)) {
             break;
         }
-        let (mut edits, mut to_rewrite) = (Edits::new(), Vec::new());
-        for claim in failed {
-            match likely_note(scope, claim) {
-                Some(note) => edits.push(cite(&text, claim, &[note])),
-                None => to_rewrite.push(claim),
-            }
-        }
-        let task = &task.child(Key::Repair).child(round);
-        let rewrite = |(index, batch)| rewrite(task.child(index), scope, &text, batch);
-        let batches = self::batches(scope, to_rewrite.into_iter(), batch_size / 2, room / 2);
-        edits.extend(fan_out(stream::iter(batches).enumerate().map(rewrite), concurrency).await?.into_iter().flatten());
-        let mended = splice(&text, edits);
-        if mended == text {
+        let Some(repaired) = repair(&task.child(Key::Call), &text, &draft, room_for(&task).await?).await? else {
             break;
-        }
-        task.emit(Key::Text, DraftsUpdate::Written(mended.clone(), Vec::new()));
-        text = mended;
+        };
+        task.emit(Key::Text, DraftsUpdate::Repaired(repaired.markdown.clone(), repaired.repairs.clone()));
+        draft = Draft { parts: vec![repaired.markdown], repairs: repaired.repairs, ..draft };
+        hints = repaired.hints;
+        text = with_verdicts_of(&text, &draft);
+    }
+    if state.request.job == Job::CheckText {
+        task.emit(Key::Notes, EvidenceUpdate::Added(notes_from(state, &text.claims), Vec::new()));
     }
     task.emit(Key::Verdict, DraftsUpdate::CheckEnded);
     Ok(Some(Node::Supervisor))
 }
 
-/// Groups claims so that each group, with its evidence, fits the judge's context.
-fn batches<'a>(scope: &Scope, claims: impl Iterator<Item = &'a Claim>, most: usize, room: usize) -> Vec<Vec<Claim>> {
-    let mut batches: Vec<Vec<Claim>> = Vec::new();
-    let (mut cited, mut used) = (BTreeSet::new(), 0);
-    for claim in claims {
-        let size = |cited: &BTreeSet<u32>| {
-            let new = scope.cited(claim).into_iter().filter(|note| !cited.contains(note));
-            estimate_tokens(&claim.text) + new.map(|note| estimate_tokens(&scope.evidence_line(note))).sum::<usize>()
-        };
-        if batches.last().is_none_or(|batch| batch.len() >= most || used + size(&cited) > room) {
-            batches.push(Vec::new());
-            (cited, used) = (BTreeSet::new(), 0);
+/// Takes each of these sentences that has no final verdict through as many looks as it needs.
+pub async fn check(task: &Task, text: &mut Text<'_>, places: &[usize], hints: &[Quote]) -> Result<(), Halt> {
+    let has_model = task.latest().request.options.models.is_some();
+    for claim in text.claims.iter_mut().filter(|claim| has_model && claim.check.verdict == Verdict::Unchecked) {
+        claim.check = Check::default();
+    }
+    let is_new = |place: &usize| text.claims.get(*place).is_some_and(|claim| claim.check == Check::default());
+    let new: Vec<usize> = places.iter().copied().filter(is_new).collect();
+    let most = if is_frugal(task, Node::Checker).await? { LARGE_BATCH } else { SMALL_BATCH };
+    let room = room_for(task).await?;
+    let batches = cited::batches(text, &new, most, room);
+    let first_look = task.child(0_usize);
+    let judged = stream::iter(&batches).map(|batch| cited::check(&first_look, text, batch, hints));
+    let checks = fan_out(judged, text.state.request.options.concurrency).await?;
+
+    // A judge that gave no verdict on what a sentence cites would give none on more.
+    let mut places = places.to_vec();
+    for (batch, checks) in batches.iter().zip(&checks) {
+        if checks.is_empty() && text.at(batch).any(|claim| !claim.notes.is_empty()) {
+            places.retain(|place| !batch.contains(place));
         }
-        used += size(&cited);
-        cited.extend(scope.cited(claim));
-        batches.last_mut().into_iter().for_each(|batch| batch.push(claim.clone()));
     }
-    batches
+    text.record(checks.concat());
+    // No page can settle what rests on a calculation.
+    let is_calculated = |claim: &Claim| claim.check.basis.iter().any(|quote| text.state.evidence.is_calculated(quote));
+    places.retain(|place| !text.claims.get(*place).is_some_and(is_calculated));
+    Search { task: &task.child(1_usize), text, room }.widen(&places).await
 }
 
-/// The notes whose evidence best matches a claim, with the share of its words that each holds.
-fn closest_notes(scope: &Scope, claim: &Claim) -> Vec<(u32, f32)> {
-    let wording = |number: &u32| {
-        format!("{} {}", scope.note(*number).map_or("", |note| &note.text), scope.passages(*number).join(" "))
-    };
-    let wordings: Vec<String> = scope.notes.iter().map(wording).collect();
-    let ranked = best_matches(&claim.text, &wordings.iter().map(String::as_str).collect::<Vec<_>>());
-    ranked.into_iter().filter_map(|(index, share)| Some((*scope.notes.get(index)?, share))).collect()
+/// Decided once, so that a replay makes the same calls.
+async fn room_for(task: &Task) -> Result<usize, Halt> {
+    task.call(Key::Room, async { Ok(room(task, Node::Checker, chat::reply_tokens(SMALL_BATCH)).min(60_000)) }).await
 }
 
-/// A sentence that only lacks its marker needs no model to mend it.
-fn likely_note(scope: &Scope, claim: &Claim) -> Option<u32> {
-    let (note, share) = *closest_notes(scope, claim).first()?;
-    (scope.cited(claim).is_empty() && share >= 0.6).then_some(note)
+/// The repaired draft's sentences. Those whose words and context are as they were keep their verdicts.
+fn with_verdicts_of<'a>(old: &Text<'a>, draft: &Draft) -> Text<'a> {
+    let mut claims = old.state.sentences(draft);
+    for claim in &mut claims {
+        if let Some(same) = old.claims.iter().find(|known| known.key == claim.key) {
+            claim.check = same.check.clone();
+        }
+    }
+    Text::new(old.state, claims)
 }
 
-async fn rewrite(task: Task, scope: &Scope<'_>, markdown: &str, claims: Vec<Claim>) -> Result<Edits, Halt> {
-    #[derive(Deserialize, JsonSchema)]
-    struct Reply {
-        fixes: Vec<Fix>,
+/// Code, not a model, put these words together, so code can say that they are the source's.
+fn mark_quotes(task: &Task, text: &mut Text) {
+    let mut checks = Vec::new();
+    for (place, claim) in text.claims.iter().enumerate() {
+        let quotes = text.cited_quotes(claim);
+        let verdict = match quotes.iter().find(|quote| one_line(&quote.text).contains(&one_line(&claim.text))) {
+            Some(quote) if text.state.evidence.persons_note(quote).is_some() => Verdict::Yours,
+            Some(_) => Verdict::Verbatim,
+            // Only a heading, which is a sub-question, cites nothing.
+            None if claim.notes.is_empty() => Verdict::NoClaim,
+            None => continue,
+        };
+        checks.push((place, Check { verdict, ..Check::default() }));
     }
-    #[derive(Deserialize, JsonSchema)]
-    struct Fix {
-        n: usize,
-        text: String,
+    text.log(task, &checks, &Evidence::default());
+    text.record(checks);
+}
+
+/// Judges one sentence afresh, with today's judge, and then looks for a second source.
+async fn look_again(task: &Task, key: &str) -> Result<(), Halt> {
+    let state = task.state();
+    let mut versions = state.drafts.versions.iter().rev().map(|draft| state.sentences(draft));
+    let Some(claims) = versions.find(|claims| claims.iter().any(|claim| claim.key == key)) else { return Ok(()) };
+    let mut text = Text::new(state, claims);
+    let Some(place) = text.places(|claim| claim.key == key).pop() else { return Ok(()) };
+    let hints: Vec<Quote> = text.at(&[place]).flat_map(|claim| claim.check.basis.clone()).collect();
+    text.record(vec![(place, Check::default())]);
+    check(&task.child(Key::Check), &mut text, &[place], &hints).await?;
+    let verdict = text.at(&[place]).map(|claim| claim.check.verdict).next().unwrap_or_default();
+    if verdict.has_passed() || verdict == Verdict::Contradicted {
+        let task = &task.child(Key::Repair);
+        Search { task, room: room_for(task).await?, text: &mut text }.second_witness(place).await?;
     }
-    let source = |claim: &Claim| markdown.get(claim.range.clone()).unwrap_or_default().trim();
-    let prompt = |prompt: Prompt| {
-        let lines = (1..)
-            .zip(&claims)
-            .map(|(number, claim)| format!("({number}) {} — Problem: {}", source(claim), scope.check(claim).reason));
-        let near =
-            claims.iter().flat_map(|claim| closest_notes(scope, claim).into_iter().take(2).map(|(note, _)| note));
-        let mut listed = BTreeSet::new();
-        let notes = claims.iter().flat_map(|claim| scope.cited(claim)).chain(near).filter(|note| listed.insert(*note));
-        prompt
-            .language(scope.state)
-            .list("Sentences", lines)
-            .list("Evidence", notes.map(|note| scope.evidence_line(note)))
-    };
-    let ask = Ask::new(Node::Writer, include_str!("repair.txt"), (200 + claims.len() * 120) as u32, &prompt);
-    let reply: Option<Reply> = ask.json(&task, "fixes").await?;
-    let edit = |(number, claim): (usize, &Claim)| {
-        let text = clipped(&reply.as_ref()?.fixes.iter().find(|fix| fix.n == number)?.text, 1_000);
-        // A mended sentence must still be a cited one: nothing fails its way out of the report.
-        let is_cited =
-            report::claims(&report::parse(text.trim_matches('|'))).iter().any(|new| !scope.cited(new).is_empty());
-        (is_cited && text.starts_with('|') == source(claim).starts_with('|')).then(|| {
-            let start = claim.range.start;
-            (start..start + markdown.get(claim.range.clone()).unwrap_or_default().trim_end().len(), text)
-        })
-    };
-    Ok((1..).zip(&claims).filter_map(edit).collect())
+    Ok(())
+}
+
+/// A pasted text's notes are the passages that bore on it, so that a writer works from those and not from the text.
+fn notes_from(state: &State, claims: &[Claim]) -> Vec<Note> {
+    let mut notes: Vec<Note> = Vec::new();
+    for quotes in claims.iter().flat_map(|claim| claim.check.basis.chunk_by(|one, next| one.source == next.source)) {
+        let is_new = !state.evidence.notes.iter().chain(&notes).any(|note| note.quotes == quotes);
+        let has_room = state.evidence.notes.len() + notes.len() < limits::MARKED_NOTES;
+        if is_new && has_room && quotes.iter().all(|quote| state.evidence.persons_note(quote).is_none()) {
+            notes.push(Note::of_quotes(quotes.to_vec()));
+        }
+    }
+    notes
 }

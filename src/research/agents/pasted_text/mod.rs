@@ -1,3 +1,3 @@
-//! Checking a text that the person pasted.
+//! Checking a text that the person pasted. It needs no plan and no writer: its pages are found, and it is checked.
 
-pub mod planner;
+pub mod locator;

@@ -1,3 +1,6 @@
-//! Turns the question into sub-questions.
+//! Looks at what the sources hold, then turns the question into sub-questions.
 
+pub mod chain;
+pub mod plain;
 pub mod planner;
+mod survey;

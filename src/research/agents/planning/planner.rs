@@ -8,23 +8,27 @@ use futures::{
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 
-use crate::research::{
-    Gates, Halt, Job, Key, Lookup, MOST_SUB_QUESTIONS, Node, Plan, PlanningUpdate, Route, State, SubQuestion, Task,
-    Update,
-    agents::pasted_text::planner as text_planner,
-    agents::reading::branches,
-    agents::reading::search_terms::search_or,
-    calls::ask::Ask,
-    calls::prompt::{Prompt, clipped},
-    language::language_code,
-    limits,
+use super::{
+    chain::link,
+    plain::{plain_asks, plain_sub_question},
+    survey::Survey,
 };
 use crate::{
-    evidence::{SourceKind, guess_language, keywords, split_sentences},
+    evidence::{SourceKind, clipped, keywords},
     model::{Schema, read_items, read_json},
+    research::{
+        Gates, Halt, Key, Lookup, MOST_SUB_QUESTIONS, Node, Plan, PlanningUpdate, Route, State, SubQuestion, Task,
+        Update,
+        agents::reading::{branches, terms::search_or},
+        calls::{ask::Ask, prompt::Prompt},
+        language::language_code,
+        limits,
+    },
 };
+
+/// Pages that the planner may ask to be shown, once, if the first search missed the subject.
+const MOST_SECOND_LOOKS: usize = 3;
 
 /// The fields stream in this order, so what a branch needs comes first and the rest costs no wait.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -34,17 +38,20 @@ struct Reply {
     language: String,
     /// The earliest year that sources may be from, or 0.
     since_year: i32,
+    words: usize,
+    look: Vec<String>,
     steps: Vec<Step>,
     reasons: Vec<String>,
-    words: usize,
     constraints: Vec<String>,
     code: bool,
     chart: bool,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 struct Step {
     ask: String,
+    #[serde(default)]
+    read: Vec<String>,
     #[serde(default)]
     search: String,
     #[serde(default)]
@@ -52,12 +59,8 @@ struct Step {
 }
 
 pub async fn run(task: Task) -> Route {
-    if task.state().request.job == Job::CheckText {
-        text_planner::run(&task).await?;
-        return Ok(Some(Node::Supervisor));
-    }
     let (sender, started) = unbounded();
-    let planning = Planning { task: &task, threads: RefCell::default(), sender };
+    let planning = Planning { task: &task, threads: RefCell::default(), survey: RefCell::default(), sender };
     let (planned, researched) = join(planning.plan(), branches::run_threads(&task, started)).await;
     planned.and(researched).map(|()| Some(Node::Supervisor))
 }
@@ -66,29 +69,24 @@ struct Planning<'a> {
     task: &'a Task,
     /// For each line of the reply so far, its thread and how many hops deep it is; `None` if it was left out.
     threads: RefCell<Vec<Option<(usize, usize)>>>,
+    survey: RefCell<Survey>,
     sender: UnboundedSender<usize>,
 }
 
 impl Planning<'_> {
     async fn plan(self) -> Result<(), Halt> {
         let state = self.task.state();
-        let prompt = |prompt: Prompt| describe(prompt, state);
-        let braces = Cell::new(0);
-        let on_text = |text: &str| {
-            // Only a closing brace can end a step.
-            let closed = text.matches('}').count();
-            if braces.replace(closed) != closed {
-                self.admit(&Reply { steps: read_items(text, "steps"), ..head(text) });
-            }
-        };
-        let ask = Ask { on_text: &on_text, ..Ask::new(Node::Planner, include_str!("planner.txt"), 900, &prompt) };
-        let mut reply = ask.json_as(&self.task.child(Key::Call), schema(state), &read).await?.unwrap_or_default();
+        if let Some(Update::Planning(PlanningUpdate::Planned(plan, _))) = self.task.emitted(Key::Plan) {
+            self.restart_branches(&plan);
+            return Ok(());
+        }
+        let mut reply = self.look_and_ask().await?;
         self.admit(&reply);
         let needs_no_search =
             reply.code || (state.evidence.kept_notes().next().is_some() && !reply.language.is_empty());
         if self.admitted() == 0 && !needs_no_search {
             self.threads.take();
-            let step = |ask| Step { ask, search: String::new(), sources: Vec::new() };
+            let step = |ask| Step { ask, ..Step::default() };
             reply.steps = plain_asks(state).into_iter().map(step).collect();
             reply.reasons.clear();
             self.admit(&reply);
@@ -118,6 +116,60 @@ impl Planning<'_> {
         };
         self.task.emit(Key::Plan, PlanningUpdate::Planned(plan, reasons.collect()));
         Ok(())
+    }
+
+    /// The plan is in the log already, so only its branches can have work left.
+    fn restart_branches(&self, plan: &Plan) {
+        let state = self.task.state();
+        if !state.request.options.gates.plan && plan.clarify.is_empty() {
+            let asks = self.task.child(Key::Ask);
+            for thread in (state.planning.threads.len()..).take_while(|thread| asks.emitted(*thread).is_some()) {
+                self.sender.unbounded_send(thread).ok();
+            }
+        }
+    }
+
+    async fn look_and_ask(&self) -> Result<Reply, Halt> {
+        let state = self.task.state();
+        if self.task.latest().request.options.models.is_none() {
+            return Ok(Reply::default());
+        }
+        let wishes = state.planning.feedback.last().map_or("", String::as_str);
+        let mut searches = vec![keywords(&format!("{} {wishes}", state.request.question))];
+        for round in 0..2 {
+            let task = self.task.child(Key::Look).child(round);
+            let mut survey = self.survey.take();
+            // The first search is in the person's own words. The second is in the planner's, which may be private.
+            let may_go_outside = round == 0 || !(survey.shows_private_text() || state.evidence.holds_private_text());
+            survey.look(&task, &searches, may_go_outside).await?;
+            self.survey.replace(survey);
+            let reply = self.ask(&task.child(Key::Call), round == 0).await?;
+            if round > 0 || reply.look.is_empty() || !reply.steps.is_empty() || self.admitted() > 0 {
+                return Ok(reply);
+            }
+            searches = reply.look.iter().take(MOST_SECOND_LOOKS).map(|title| clipped(title, 200)).collect();
+        }
+        Ok(Reply::default())
+    }
+
+    async fn ask(&self, task: &Task, may_look_again: bool) -> Result<Reply, Halt> {
+        let state = self.task.state();
+        let last_look = if may_look_again { "" } else { "This was the last look, so give steps now." };
+        let prompt = |prompt: Prompt| self.survey.borrow().describe(describe(prompt, state).field("Note", last_look));
+        let braces = Cell::new(0);
+        let on_text = |text: &str| {
+            // Only a closing brace can end a step.
+            let closed = text.matches('}').count();
+            if braces.replace(closed) != closed {
+                self.admit(&Reply { steps: read_items(text, "steps"), ..head(text) });
+            }
+        };
+        let ask = Ask { on_text: &on_text, ..Ask::new(Node::Planner, include_str!("planner.txt"), 1_100, &prompt) };
+        Ok(ask.json_as(task, schema(state), &read).await?.unwrap_or_default())
+    }
+
+    fn has_seen_private_text(&self) -> bool {
+        self.task.state().evidence.holds_private_text() || self.survey.borrow().shows_private_text()
     }
 
     fn admitted(&self) -> usize {
@@ -158,16 +210,23 @@ impl Planning<'_> {
         let lines = self.threads.borrow();
         let thread_of = |number: usize| Some(lines.get(number.checked_sub(1)?)?.as_ref()?.0);
         let ask = clipped(&step.ask, 300);
-        let terms = search_or(&step.search, &ask);
+        let reading = self.survey.borrow().resolve(&step.read);
+        // If the sections named do not answer it, the search goes on from their page's title.
+        let title =
+            reading.first().filter(|_| step.search.trim().is_empty()).map(|reading| reading.page.title.as_str());
+        let terms = search_or(title.unwrap_or(&step.search), &ask);
         let (ask, terms, after) = link(&ask, &terms, &thread_of)?;
         let is_named = |kind: &SourceKind| {
             kind.described().is_some_and(|(name, _)| step.sources.iter().any(|given| given.eq_ignore_ascii_case(name)))
         };
         let plain = plain_sub_question(state, "");
+        let reading = if after.is_empty() || step.search.trim().is_empty() { reading } else { Vec::new() };
         let question = SubQuestion {
             ask,
-            lookup: Lookup { terms, page: None, private: state.evidence.holds_private_text() },
+            lookup: Lookup { terms, page: None, private: self.has_seen_private_text() },
             after,
+            reading,
+            words: reply.words,
             sources: state.request.options.sources.iter().copied().filter(is_named).collect(),
             language: language_code(&reply.language).unwrap_or(plain.language.clone()),
             since_year: (1000..3000).contains(&reply.since_year).then_some(reply.since_year),
@@ -196,24 +255,20 @@ fn describe(prompt: Prompt, state: &State) -> Prompt {
         .request(state)
         .field("Most steps", most)
         .list(label, offered.map(|(name, holds)| format!("- {name}: {holds}")))
-        .notes(state.evidence.kept_notes())
+        .labels(state, &state.evidence.kept_numbers())
 }
 
 fn has_choice(state: &State) -> bool {
     let sources = &state.request.options.sources;
-    sources.len() > 1 || sources.iter().any(|kind| matches!(kind, SourceKind::Web | SourceKind::Papers))
+    sources.len() > 1 || sources.iter().any(|kind| !kind.is_surveyed())
 }
 
 /// Each field that the model need not write starts the branches sooner.
 fn schema(state: &State) -> Schema {
     let mut schema = Schema::of::<Reply>("plan");
-    for (object, field) in [("", "since_year"), ("/properties/steps/items", "sources")] {
-        if let Some(object) = schema.json.pointer_mut(object).filter(|_| !has_choice(state)) {
-            object.get_mut("properties").and_then(Value::as_object_mut).map(|fields| fields.shift_remove(field));
-            if let Some(required) = object.get_mut("required").and_then(Value::as_array_mut) {
-                required.retain(|name| name != field);
-            }
-        }
+    if !has_choice(state) {
+        schema.remove_field("", "since_year");
+        schema.remove_field("/properties/steps/items", "sources");
     }
     schema
 }
@@ -228,7 +283,7 @@ fn head(text: &str) -> Reply {
 fn read(text: &str) -> Result<Reply, String> {
     let whole = read_json::<Reply>(text);
     match (whole, read_items(text, "steps")) {
-        (Ok(reply), _) if !reply.steps.is_empty() || !reply.language.is_empty() => Ok(reply),
+        (Ok(reply), _) if !reply.steps.is_empty() || !reply.look.is_empty() || !reply.language.is_empty() => Ok(reply),
         (_, steps) if !steps.is_empty() => Ok(Reply { steps, ..head(text) }),
         (whole, _) => whole.and(Err("it has no steps".to_owned())),
     }
@@ -240,86 +295,4 @@ fn clarification(state: &State, reply: &Reply) -> String {
     let text = clipped(&reply.clarify, 300);
     let asks = text.ends_with(['?', '？', '؟']) && !state.request.question.contains(text.as_str());
     if may_ask && asks { text } else { String::new() }
-}
-
-/// Renumbers each `{n}` to its thread, and lists those threads. `None` if one names no earlier thread.
-pub fn link(
-    ask: &str,
-    terms: &str,
-    thread_of: &dyn Fn(usize) -> Option<usize>,
-) -> Option<(String, String, Vec<usize>)> {
-    let mut after = Vec::new();
-    let mut renumber = |text: &str| {
-        let mut pieces = text.trim().split('{');
-        let mut linked = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            linked.push('{');
-            match piece.split_once('}').and_then(|(number, rest)| Some((number.parse().ok()?, rest))) {
-                Some((number, rest)) => {
-                    let thread = thread_of(number)?;
-                    after.push(thread);
-                    linked += &format!("{}}}{rest}", thread + 1);
-                }
-                None => linked += piece,
-            }
-        }
-        Some(linked)
-    };
-    let (ask, mut terms) = (renumber(ask)?, renumber(terms)?);
-    if let Some(thread) = after.first().filter(|_| !terms.contains('{')) {
-        terms = format!("{{{}}} {terms}", thread + 1);
-    }
-    after.sort_unstable();
-    after.dedup();
-    Some((ask, terms, after))
-}
-
-/// The plan with no model: each sentence or clause of the question is a sub-question.
-pub fn plain_asks(state: &State) -> Vec<String> {
-    let question = state.request.question.replace(['{', '}'], " ");
-    let sentences = split_sentences(&question).into_iter().filter_map(|range| question.get(range));
-    let clauses = sentences.flat_map(|sentence| sentence.split(", and ")).flat_map(|clause| clause.split(';'));
-    let mut asks: Vec<String> = Vec::new();
-    for clause in clauses {
-        for (index, piece) in clause.trim().split(", ").enumerate() {
-            let asks_anew = piece.split_once(' ').is_some_and(|(first, _)| ["how", "what", "why"].contains(&first));
-            match asks.last_mut().filter(|_| index > 0 && !asks_anew) {
-                Some(ask) => *ask += &format!(", {piece}"),
-                None => asks.push(piece.to_owned()),
-            }
-        }
-    }
-    if asks.len() > state.request.options.most_sub_questions()
-        || asks.iter().any(|ask| keywords(ask).split(' ').count() < 2)
-    {
-        asks = vec![question.clone()];
-    }
-    // Each becomes a heading, so it must read as a sentence.
-    let whole = |ask: String| {
-        let mut letters = ask.chars();
-        let opening = letters.next().map(|first| first.to_ascii_uppercase());
-        let mark = (question.trim_end().ends_with('?') && ask.ends_with(char::is_alphanumeric)).then_some('?');
-        opening.into_iter().chain(letters).chain(mark).collect()
-    };
-    asks.into_iter().map(whole).collect()
-}
-
-pub fn plain_sub_question(state: &State, ask: &str) -> SubQuestion {
-    SubQuestion {
-        ask: ask.to_owned(),
-        lookup: Lookup { terms: keywords(ask), ..Lookup::default() },
-        language: guess_language(&state.request.question).to_owned(),
-        round: 1,
-        ..SubQuestion::default()
-    }
-}
-
-/// The sources that the plan keeps to, for a sub-question that is added later. Empty for all of the run's.
-pub fn planned_sources(state: &State) -> Vec<SourceKind> {
-    let planned = || state.planning.current_threads().map(|(_, thread)| &thread.question.sources);
-    let is_used = |source: &SourceKind| planned().any(|sources| sources.contains(source));
-    match planned().any(Vec::is_empty) {
-        true => Vec::new(),
-        false => state.request.options.sources.iter().copied().filter(is_used).collect(),
-    }
 }

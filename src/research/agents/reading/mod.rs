@@ -2,6 +2,8 @@
 
 pub mod branches;
 pub mod gatherer;
-pub mod pointers;
+mod pointers;
+mod quoting;
 pub mod researcher;
-pub mod search_terms;
+mod selection;
+pub mod terms;

@@ -1,23 +1,37 @@
 //! Takes notes on a thread's passages, and decides whether to read on.
 
+use futures::{StreamExt, stream};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::research::{
-    Coverage, EvidenceUpdate, Halt, Job, Key, Lookup, Node, Note, NoteAuthor, Outcome, Route, State, Task, Thread,
-    agents::reading::pointers::{self, Shown},
-    calls::ask::Ask,
-    calls::prompt::{Prompt, clipped},
-    limits,
+use super::{
+    pointers::{self, Shown},
+    quoting,
 };
 use crate::{
-    evidence::{Quote, keywords, terms},
+    evidence::{Passage, clipped, keywords, terms, windows},
+    graph::fan_out,
     model::{Schema, read_items, read_json},
-    sources::Freshness,
+    research::{
+        Coverage, EvidenceUpdate, Halt, Key, Lookup, Node, Note, Outcome, Route, State, Task, Thread,
+        calls::{
+            ask::{Ask, is_overflow, room},
+            prompt::{Prompt, place},
+            sources::{record_surroundings, stored},
+        },
+        limits,
+    },
 };
 
-pub const REPLY_TOKENS: u32 = 900;
-const MOST_NOTES: usize = 12;
+/// A longer reading is divided, since a model attends less to the middle of a long text. In tokens.
+const LARGEST_WINDOW: usize = 14_000;
+const SMALLEST_WINDOW: usize = 300;
+/// A researcher may take a note for this many words of the report, or this many tokens of its reading if fewer.
+const REPORT_WORDS_PER_NOTE: usize = 25;
+const READ_TOKENS_PER_NOTE: usize = 130;
+const FEWEST_NOTES: usize = 3;
+const MOST_NOTES: usize = 40;
+const TOKENS_PER_NOTE: usize = 40;
 
 #[derive(Default, Deserialize, JsonSchema)]
 struct Reply {
@@ -36,54 +50,115 @@ struct Gap {
     open: String,
 }
 
-type Findings = (Vec<Note>, Result<Outcome, Lookup>);
+/// What one call made of one window.
+#[derive(Default)]
+struct Taken {
+    notes: Vec<Note>,
+    answer: String,
+    gap: Option<Gap>,
+}
+
+/// The tokens of source text that one call can read.
+pub fn window(task: &Task) -> usize {
+    const REST_OF_THE_PROMPT: usize = 300;
+    room(task, Node::Researcher, 1_000).saturating_sub(REST_OF_THE_PROMPT).clamp(SMALLEST_WINDOW, LARGEST_WINDOW)
+}
 
 pub async fn run(task: Task) -> Route {
     let (state, index) = (task.state(), task.branch_index());
     let Some(thread) = state.planning.threads.get(index) else { return Ok(None) };
-    let title = |quote: &Quote| {
-        state.evidence.origins.get(&quote.source).map(|origin| origin.title.clone()).unwrap_or_default()
-    };
-    let quotes = thread.passages.iter().flat_map(|passage| passage.quotes());
-    let shown: Vec<Shown> = quotes.map(|quote| Shown { title: title(&quote), quote }).collect();
-
-    let (mut notes, next) = if state.request.job == Job::CheckText {
-        evidence_for_claims(&thread.question.ask, &shown)
-    } else if shown.is_empty() && !thread.failures.is_empty() {
+    let (mut notes, next) = if thread.passages.is_empty() && !thread.failures.is_empty() {
         (Vec::new(), Ok(Outcome::default()))
+    } else if let Some(taken) = read_all(&task, thread).await? {
+        conclude(state, index, thread, taken)
     } else {
-        match consult(&task, thread, &shown).await? {
-            Some(reply) => interpret(state, index, thread, reply, &shown),
-            None => verbatim(&state.planning.ask(index), &shown),
-        }
+        let (notes, outcome) = quoting::notes(&state.planning.ask(index), &Shown::all(state, &thread.passages));
+        (notes, Ok(outcome))
     };
-    notes.iter_mut().for_each(|note| note.thread = Some(index));
+    notes.truncate(limits::MARKED_NOTES.saturating_sub(state.evidence.notes.len()).max(FEWEST_NOTES));
+    let mut documents = Vec::new();
+    for origin in thread.read.iter().filter_map(|source| state.evidence.origins.get(source)) {
+        documents.extend(stored(&task, origin).await);
+    }
+    record_surroundings(&task, &documents, notes.iter().flat_map(|note| &note.quotes));
+    for note in &mut notes {
+        note.thread = Some(index);
+    }
     let route = next.is_err().then_some(Node::Gatherer);
-    record_surroundings(&task, task.state(), &notes).await;
     task.emit(Key::Notes, EvidenceUpdate::Noted(index, notes, next));
     Ok(route)
 }
 
-async fn consult(task: &Task, thread: &Thread, shown: &[Shown]) -> Result<Option<Reply>, Halt> {
+/// Reads every passage, in as many calls as the model's context needs. `None` if no model gave any notes.
+async fn read_all(task: &Task, thread: &Thread) -> Result<Option<Vec<Taken>>, Halt> {
+    let mut size = task.call(Key::Room, async { Ok::<_, Halt>(window(task)) }).await?;
+    loop {
+        let mut windows = windows(&thread.passages, size);
+        if windows.is_empty() {
+            windows.push(Vec::new());
+        }
+        let count = windows.len();
+        let read =
+            |(index, window)| read(task.child(Key::Part).child(size).child(index), thread, window, (index, count));
+        match fan_out(stream::iter(&windows).enumerate().map(read), task.state().request.options.concurrency).await {
+            // The context is smaller than was thought, and no passage may be left out unsaid.
+            Err(halt) if is_overflow(&halt) && size > SMALLEST_WINDOW => {
+                let largest = windows.iter().map(|window| window.iter().map(Passage::reading_tokens).sum()).max();
+                size = (size.min(largest.unwrap_or(0)) / 2).max(SMALLEST_WINDOW);
+            }
+            Err(halt) => return Err(halt),
+            Ok(taken) if taken.iter().all(Option::is_none) => return Ok(None),
+            Ok(taken) => {
+                let ask = task.state().planning.ask(task.branch_index());
+                let quoted = |window| Taken {
+                    notes: quoting::notes(&ask, &Shown::all(task.state(), window)).0,
+                    ..Taken::default()
+                };
+                return Ok(Some(
+                    taken
+                        .into_iter()
+                        .zip(&windows)
+                        .map(|(taken, window)| taken.unwrap_or_else(|| quoted(window)))
+                        .collect(),
+                ));
+            }
+        }
+    }
+}
+
+async fn read(
+    task: Task,
+    thread: &Thread,
+    window: &Vec<Passage>,
+    (part, parts): (usize, usize),
+) -> Result<Option<Taken>, Halt> {
     let (state, index) = (task.state(), task.branch_index());
+    let shown = Shown::all(state, window);
+    let words = state.request.options.report_words(thread.question.words);
+    let tokens: usize = window.iter().map(Passage::reading_tokens).sum();
+    // Two windows may each hold half of the report. Many cannot.
+    let share = words / REPORT_WORDS_PER_NOTE * 2 / parts.max(2);
+    let most = share.min(tokens / READ_TOKENS_PER_NOTE + FEWEST_NOTES).clamp(FEWEST_NOTES, MOST_NOTES);
     let prompt = |prompt: Prompt| {
-        let mut place = None;
-        let sentences = (1..).zip(shown).flat_map(|(number, Shown { quote, title })| {
-            let is_new = place.replace((&quote.source, &quote.section)) != Some((&quote.source, &quote.section));
-            let heading = is_new.then(|| format!("# {title} {}", quote.section));
-            heading.into_iter().chain([format!("({number}) {}", quote.text)])
-        });
         let offered: Vec<&str> = thread.offered.iter().map(|page| page.title.as_str()).collect();
         prompt
-            .field("Question", clipped(&state.request.question, 600))
+            .push(&sentences(state, thread, window))
+            .field("Question", clipped(&state.subject(), 600))
             .field("Sub-question", state.planning.ask(index))
             .field("Feedback", thread.feedback.as_deref().unwrap_or_default())
+            .field(
+                "This is part",
+                if parts > 1 { format!("{} of {parts} of the reading", part + 1) } else { String::new() },
+            )
+            .field("Words in the whole report", words)
+            .field("Most notes", most)
             .language(state)
             .field("Searched", thread.searched.join("; "))
             .field("Pages on offer", offered.join("; "))
-            .list("Already noted", state.evidence.notes_of(index).map(|(_, note)| format!("- {}", note.text)))
-            .list("Sentences", sentences)
-            .field("Sentences", if shown.is_empty() { "none were found" } else { "" })
+            .list(
+                "Already noted",
+                state.evidence.notes_of(index).map(|(_, note)| format!("- {}", clipped(&note.text, 100))),
+            )
     };
     // The notes before a break are as good as any.
     let read = |text: &str| {
@@ -92,25 +167,63 @@ async fn consult(task: &Task, thread: &Thread, shown: &[Shown]) -> Result<Option
             notes => Ok(Reply { notes, ..Reply::default() }),
         })
     };
-    let ask = Ask::new(Node::Researcher, include_str!("researcher.txt"), REPLY_TOKENS, &prompt);
-    ask.json_as(&task.child(Key::Call), Schema::of::<Reply>("notes"), &read).await
+    let ask =
+        Ask::new(Node::Researcher, include_str!("researcher.txt"), (300 + most * TOKENS_PER_NOTE) as u32, &prompt);
+    let Some(Reply { notes, answer, gap }) = ask.json_as(&task, Schema::of::<Reply>("notes"), &read).await? else {
+        return Ok(None);
+    };
+    let note = |note: &String| {
+        let (label, pointed) = pointers::split(note, shown.len());
+        let located = pointers::locate(&label, pointed, &shown);
+        let table = located.iter().find_map(|index| shown.get(*index)?.table);
+        let quotes = Some(pointers::quotes(&located, &shown)).filter(|quotes| !quotes.is_empty())?;
+        Some(if label.is_empty() {
+            Note { table, ..Note::of_quotes(quotes) }
+        } else {
+            Note { text: label, quotes, table, ..Note::default() }
+        })
+    };
+    Ok(Some(Taken { notes: notes.iter().take(most * 2).filter_map(note).collect(), answer, gap }))
 }
 
-fn interpret(state: &State, index: usize, thread: &Thread, reply: Reply, shown: &[Shown]) -> Findings {
-    let mut notes: Vec<Note> = Vec::new();
-    for note in reply.notes.iter().take(MOST_NOTES) {
-        let (text, pointed) = pointers::split(note);
-        let quotes = pointers::locate(&text, &pointed, shown);
-        let known = state.evidence.notes_of(index).map(|(_, note)| note).chain(&notes);
-        if !quotes.is_empty() && !known.into_iter().any(|note| note.text == text) {
-            let cites = |passage: &&crate::evidence::Passage| passage.quotes().any(|quote| quotes.contains(&quote));
-            let table = thread.passages.iter().filter(cites).find_map(|passage| passage.table);
-            notes.push(Note { text, quotes, table, ..Note::default() });
-        }
+/// The source comes first in the prompt, so that a provider can cache it.
+fn sentences(state: &State, thread: &Thread, window: &[Passage]) -> String {
+    if window.is_empty() {
+        let tried = thread.searched.last().map_or("", String::as_str);
+        return format!("Sentences: none. There is no page called “{tried}”, and a search for it found nothing new.\n");
     }
-    let gap = reply.gap.filter(|gap| !gap.missing.trim().is_empty() || notes.is_empty());
-    if let Some(lead) = gap.as_ref().and_then(|gap| lead(state, thread, gap)) {
-        return (notes, Err(lead));
+    let mut lines = vec!["Sentences:".to_owned()];
+    let mut numbers = 1..;
+    for passage in window {
+        let origin = state.evidence.origins.get(&passage.source);
+        let rows = passage.table.map(|table| format!(" (a table: {} of its {} rows)", table.rows_read, table.rows));
+        lines.extend(origin.map(|origin| place(origin, &passage.section) + &rows.unwrap_or_default()));
+        lines
+            .extend(passage.sentences.iter().zip(&mut numbers).map(|((_, text), number)| format!("({number}) {text}")));
+    }
+    lines.iter().map(|line| crate::evidence::one_line(line) + "\n").collect()
+}
+
+fn conclude(state: &State, index: usize, thread: &Thread, taken: Vec<Taken>) -> (Vec<Note>, Result<Outcome, Lookup>) {
+    // One window's gap is no gap if another window filled it.
+    let is_filled = taken
+        .iter()
+        .any(|taken| !taken.notes.is_empty() && taken.gap.as_ref().is_none_or(|gap| gap.missing.trim().is_empty()));
+    let (mut notes, mut answer, mut gap) = (Vec::<Note>::new(), String::new(), None);
+    for taken in taken {
+        for note in taken.notes {
+            let known = state.evidence.notes_of(index).map(|(_, note)| note).chain(&notes);
+            if !known.into_iter().any(|known| known.quotes == note.quotes) {
+                notes.push(note);
+            }
+        }
+        if answer.is_empty() {
+            answer = clipped(&taken.answer, 80);
+        }
+        gap = gap.or(taken.gap.filter(|_| !is_filled));
+    }
+    if let Some(lookup) = gap.as_ref().and_then(|gap| next_lookup(state, thread, gap)) {
+        return (notes, Err(lookup));
     }
     let first = notes.first().or_else(|| state.evidence.notes_of(index).next().map(|(_, note)| note));
     let coverage = match (first, &gap) {
@@ -118,30 +231,33 @@ fn interpret(state: &State, index: usize, thread: &Thread, reply: Reply, shown: 
         (Some(_), Some(_)) => Coverage::Partly,
         (Some(_), None) => Coverage::Answered,
     };
-    let answer = match clipped(&reply.answer, 80) {
-        answer if answer.is_empty() || first.is_none() => {
-            first.map(|note| clipped(&keywords(&note.text), 80)).unwrap_or_default()
-        }
-        answer => answer,
-    };
+    if first.is_none() {
+        answer.clear();
+    } else if (answer.is_empty() || notes.is_empty()) && !thread.last_answer.is_empty() {
+        answer.clone_from(&thread.last_answer);
+    } else if answer.is_empty() {
+        answer = first.map(|note| clipped(&keywords(&note.text), 80)).unwrap_or_default();
+    }
     let missing = gap.map(|gap| clipped(&gap.missing, 300)).unwrap_or_default();
     (notes, Ok(Outcome { coverage, answer, missing, failure: String::new() }))
 }
 
 /// A page on offer, or a search that has not been made.
-fn lead(state: &State, thread: &Thread, gap: &Gap) -> Option<Lookup> {
+fn next_lookup(state: &State, thread: &Thread, gap: &Gap) -> Option<Lookup> {
     let page = thread.offered.iter().find(|page| page.title.eq_ignore_ascii_case(gap.open.trim())).cloned();
     let words = [&gap.search, &gap.open].into_iter().find(|words| !words.trim().is_empty())?;
-    let words = page.as_ref().map_or_else(|| clipped(words, 200), |page| page.title.clone());
+    let terms = page.as_ref().map_or_else(|| clipped(words, 200), |page| page.title.clone());
     let earlier = state
         .planning
         .current_threads()
         .map(|(_, other)| other)
         .filter(|other| other.question.round < thread.question.round);
     let mut made = earlier.chain([thread]).flat_map(|thread| &thread.searched);
-    let is_new = page.is_some() || !made.any(|searched| same_search(searched, &words));
+    // Reading planned sections was no search, so the rest of their page may still be asked for.
+    let was_planned = thread.readings == 1 && !thread.question.reading.is_empty();
+    let is_new = page.is_some() || was_planned || !made.any(|searched| same_search(searched, &terms));
     (is_new && thread.readings < limits::READINGS).then_some(Lookup {
-        terms: words,
+        terms,
         page,
         private: thread.question.lookup.private,
     })
@@ -150,56 +266,4 @@ fn lead(state: &State, thread: &Thread, gap: &Gap) -> Option<Lookup> {
 pub fn same_search(one: &str, other: &str) -> bool {
     let words = |search: &str| terms(search).into_iter().collect::<std::collections::BTreeSet<_>>();
     words(one) == words(other)
-}
-
-/// With no model's notes to go by, the best-matching sentences are the notes.
-fn verbatim(ask: &str, shown: &[Shown]) -> Findings {
-    let ranked = pointers::closest(ask, shown, 0.25);
-    let mut notes: Vec<Note> = Vec::new();
-    for (index, _) in ranked.iter().take(5) {
-        let mut quotes = pointers::quotes(&[*index], shown);
-        quotes.retain(|quote| !notes.iter().any(|note| note.quotes.contains(quote)));
-        notes.extend((!quotes.is_empty()).then(|| Note::of_quotes(quotes)));
-    }
-    let coverage = match ranked.first() {
-        None => Coverage::Unanswered,
-        Some((index, _)) if shown.get(*index).is_some_and(|best| best.has_most_words_of(ask)) => Coverage::Answered,
-        Some(_) => Coverage::Partly,
-    };
-    let answer = notes.first().map(|note| clipped(&keywords(&note.text), 80)).unwrap_or_default();
-    (notes, Ok(Outcome { coverage, answer, ..Outcome::default() }))
-}
-
-/// For a pasted text, each claim becomes a note whose quotes are its closest sentences.
-fn evidence_for_claims(claims: &str, shown: &[Shown]) -> Findings {
-    let note = |claim: &str| {
-        let quotes = pointers::quotes(&pointers::bearing_on(claim, shown), shown);
-        (!quotes.is_empty()).then(|| Note {
-            text: claim.to_owned(),
-            quotes,
-            author: NoteAuthor::Ranker,
-            ..Note::default()
-        })
-    };
-    let notes: Vec<Note> = claims.lines().filter_map(note).collect();
-    let coverage = if notes.len() == claims.lines().count() { Coverage::Answered } else { Coverage::Unanswered };
-    (notes, Ok(Outcome { coverage, ..Outcome::default() }))
-}
-
-/// Copies each quote's context into the run, which must outlive the page cache.
-async fn record_surroundings(task: &Task, state: &State, notes: &[Note]) {
-    let mut found = Vec::new();
-    for origin in state.evidence.origins.values() {
-        let mut quotes =
-            notes.iter().flat_map(|note| &note.quotes).filter(|quote| quote.source == origin.id).peekable();
-        if let Some(source) = task.context().services.sources.get(&origin.kind).filter(|_| quotes.peek().is_some())
-            && let Ok(document) = source.read(&origin.locator, Freshness::Stored).await
-            && document.origin.id == origin.id
-        {
-            found.extend(quotes.map(|quote| (origin.id.clone(), quote.number, document.surroundings(quote.number))));
-        }
-    }
-    if !found.is_empty() {
-        task.emit(Key::Context, EvidenceUpdate::Surrounded(found));
-    }
 }

@@ -3,13 +3,15 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::report::{self, Card, Verdict};
-use crate::research::{
-    DraftAuthor, DraftsUpdate, Key, Node, Order, Route, Task,
-    agents::checking::judge::{self, Scope},
-    agents::reading::pointers::overlap,
-    calls::ask::Ask,
-    calls::prompt::{Prompt, clipped, fingerprint},
+use crate::{
+    evidence::{clipped, shared_wording},
+    report::{self, Block, Card},
+    research::{
+        DraftsUpdate, Key, Node, Order, Route, Task,
+        agents::checking::{checker, hearing::Text},
+        calls::{ask::Ask, prompt::Prompt},
+        fingerprint,
+    },
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -27,21 +29,27 @@ struct Item {
 
 pub async fn run(task: Task) -> Route {
     let state = task.state();
-    let prompt = |prompt: Prompt| prompt.request(state).language(state).notes(state.evidence.kept_notes());
+    let prompt = |prompt: Prompt| prompt.request(state).language(state).notes(state);
     let ask = Ask::new(Node::Tutor, include_str!("tutor.txt"), 1_400, &prompt);
     let reply: Option<Reply> = ask.json(&task.child(Key::Call), "quiz").await?;
-    let mut cards: Vec<Card> = reply.into_iter().flat_map(|reply| reply.cards).take(12).filter_map(card).collect();
+    let mut cards: Vec<Card> = reply
+        .into_iter()
+        .flat_map(|reply| reply.cards)
+        .take(12)
+        .filter_map(|item| card(item, &state.evidence.kept_numbers()))
+        .collect();
 
-    let notes: Vec<u32> = state.evidence.kept_notes().map(|(number, _)| number).collect();
-    let scope = Scope { state, notes: &notes, author: &DraftAuthor::Model(String::new()) };
-    let checks = judge::check(&task, &scope, cards.iter().map(|card| card.answer.clone()).collect()).await?;
+    // A table's rows stand alone, with no context, and so do cards.
+    let rows = cards.iter().map(|card| report::Row { cells: Vec::new(), claim: card.answer.clone() }).collect();
+    let mut blocks = [Block::Table { headers: Vec::new(), rows }];
+    state.give_keys(&mut blocks);
+    let mut text = Text::new(state, report::claims(&blocks).into_iter().cloned().collect());
+    checker::check(&task.child(Key::Check), &mut text, &Vec::from_iter(0..cards.len()), &[]).await?;
+    for (card, answer) in cards.iter_mut().zip(text.claims) {
+        card.answer = answer;
+    }
     // A quiz teaches its answers, so one that did not pass is left out rather than marked.
-    cards.retain_mut(|card| {
-        let new = checks.iter().find(|(key, _)| *key == scope.key(&card.answer));
-        card.answer.check = new.map_or_else(|| scope.check(&card.answer), |(_, check)| check.clone());
-        card.answer.notes = scope.cited(&card.answer);
-        matches!(card.answer.check.verdict, Verdict::Supported | Verdict::Inferred | Verdict::Yours)
-    });
+    cards.retain(|card| card.answer.check.verdict.has_passed());
     if cards.is_empty() {
         task.emit(
             Key::Notice,
@@ -56,15 +64,16 @@ pub async fn run(task: Task) -> Route {
     Ok(Some(Node::Supervisor))
 }
 
-fn card(item: Item) -> Option<Card> {
-    let answer = (*report::claims(&report::parse(&item.sentence)).first()?).clone();
+fn card(item: Item, notes: &[u32]) -> Option<Card> {
+    let answer = (*report::claims(&report::parse(&report::tidy(&item.sentence, notes))).first()?).clone();
     let right = clipped(&item.answer, 200);
     let mut choices: Vec<String> =
         item.wrong.iter().take(3).map(|wrong| clipped(wrong, 200)).chain([right.clone()]).collect();
     // A hash shuffles them the same way on every replay.
     choices.sort_by_cached_key(|choice| fingerprint([item.question.as_str(), choice]));
     choices.dedup();
-    let is_stated = answer.text.contains(&right) || overlap(&right, &answer.text).is_some_and(|share| share >= 0.5);
+    let is_stated =
+        answer.text.contains(&right) || shared_wording(&right, &answer.text).is_some_and(|share| share >= 0.5);
     let right = choices
         .iter()
         .position(|choice| *choice == right)

@@ -7,7 +7,7 @@ use crate::research::{
     DraftsUpdate, Key, Node, Order, Route, Task,
     calls::ask::Ask,
     calls::prompt::{Prompt, clipped},
-    flow::supervisor::{Gap, follow_ups, progress},
+    flow::gaps::{Gap, follow_ups, progress},
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -35,7 +35,7 @@ pub async fn run(task: Task) -> Route {
             .request(state)
             .language(state)
             .list("Draft", draft.lines().filter(|line| !line.is_empty()).map(str::to_owned));
-        progress(prompt, state).notes(state.evidence.kept_notes())
+        progress(prompt, state).labels(state, &state.evidence.kept_numbers())
     };
     let ask = Ask::new(Node::Critic, include_str!("critic.txt"), 600, &prompt);
     let mut updates = Vec::new();

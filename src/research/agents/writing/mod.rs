@@ -1,5 +1,10 @@
-//! Turns the notes into a report, and weighs it.
+//! Turns the notes into a report, revises it, and weighs it.
 
+mod compose;
 pub mod critic;
-pub mod outline;
+mod outline;
+mod part;
+mod quotations;
+mod revision;
+mod unmet;
 pub mod writer;

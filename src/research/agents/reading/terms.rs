@@ -34,7 +34,7 @@ pub fn search_or(given: &str, ask: &str) -> String {
 }
 
 /// One search for each item, or none at all.
-pub async fn suggest_searches(
+async fn suggest_searches(
     task: &Task,
     agent: Node,
     items: &[String],

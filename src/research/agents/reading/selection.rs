@@ -1,0 +1,83 @@
+//! Chooses what a researcher reads of its pages: all of them if they fit, and otherwise whole sections.
+
+use std::rc::Rc;
+
+use super::{quoting, researcher};
+use crate::{
+    evidence::{Document, Passage, SentenceIndex, SentenceSet, Want, reading_tokens},
+    research::{Depth, State, Task, Thread},
+};
+
+/// The most that one researcher reads of what the plan names, in tokens: a document of about 60,000 words.
+const MOST_PLANNED: usize = 100_000;
+/// On a small context, the most calls that one reading takes: if it was planned, and if it was searched for.
+const PLANNED_CALLS: usize = 16;
+const SEARCHED_CALLS: usize = 3;
+/// A request for this many words or fewer is a request for one fact.
+const ONE_FACT_WORDS: usize = 80;
+/// The most that is read of one table for a total or a superlative, in characters.
+const MOST_OF_A_TABLE: usize = 60_000;
+
+/// In the order of the documents, and within each in its own order.
+pub async fn choose(task: &Task, thread: &Thread, documents: &[Rc<Document>], terms: &str) -> Vec<Passage> {
+    let state = task.state();
+    let pause = || task.context().ports.clock.breathe();
+    let question =
+        format!("{} {}", state.planning.ask(task.branch_index()), thread.feedback.as_deref().unwrap_or_default());
+    let skip = already_read(state, thread);
+    if task.latest().request.options.models.is_none() {
+        return quoting::choose(documents, &question, terms, &skip, &pause).await;
+    }
+    let window = researcher::window(task);
+    let mut chosen = SentenceSet::new();
+    let mut unplanned = Vec::new();
+    let (mut room, mut budget) =
+        (MOST_PLANNED.min(window * PLANNED_CALLS), searched_budget(state, thread).min(window * SEARCHED_CALLS));
+    for document in documents {
+        // The plan's numbers hold only for the revision that the planner saw.
+        let planned = thread.planned_reading().iter().find(|reading| reading.source == document.origin.id);
+        let is_planned = |section| planned.is_some_and(|reading| reading.sections.contains(&section));
+        let sentences = || document.sentences.iter().enumerate().filter(|(_, sentence)| is_planned(sentence.section));
+        match room.checked_sub(sentences().map(|(_, sentence)| reading_tokens(&sentence.text)).sum()) {
+            Some(left) if planned.is_some() => {
+                chosen.extend(sentences().map(|(number, _)| (document.origin.id.clone(), number)));
+                room = left;
+            }
+            _ => {
+                budget = if planned.is_some() { budget.max(std::mem::take(&mut room)) } else { budget };
+                unplanned.push(document.clone());
+            }
+        }
+    }
+    if !unplanned.is_empty() {
+        let index = SentenceIndex::new(&unplanned, &pause).await;
+        chosen.extend(index.best_sections(&[&format!("{question} {terms}")], budget, &skip, &pause).await);
+        let want =
+            Want { question: &question, terms, budget: 0, table_budget: MOST_OF_A_TABLE.min(window * 3), skip: &skip };
+        for table in index.choose(&want, &pause).await {
+            chosen.extend(table.sentences.into_iter().map(|(number, _)| (table.source.clone(), number)));
+        }
+    }
+    documents.iter().flat_map(|document| document.passages_in(&chosen)).collect()
+}
+
+/// In tokens, for pages that the planner has not seen.
+fn searched_budget(state: &State, thread: &Thread) -> usize {
+    match state.request.options.depth {
+        _ if (1..=ONE_FACT_WORDS).contains(&thread.question.words) => 2_500,
+        Depth::Quick | Depth::Standard => 8_000,
+        Depth::Deep => 12_000,
+    }
+}
+
+/// What this thread has read, and what earlier rounds have taken notes from.
+fn already_read(state: &State, thread: &Thread) -> SentenceSet {
+    let earlier = state
+        .planning
+        .current_threads()
+        .map(|(_, other)| other)
+        .filter(|other| other.question.round < thread.question.round);
+    // A request on a finished report asks something new, which a section that was read before may well answer.
+    let earlier = earlier.filter(|_| !state.drafts.has_draft());
+    earlier.chain([thread]).flat_map(|thread| thread.seen.iter().cloned()).collect()
+}

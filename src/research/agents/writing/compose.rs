@@ -1,0 +1,141 @@
+//! Writes a first report: by one writer if it is short, and otherwise as an opening and sections side by side.
+
+use futures::{StreamExt, future::join, stream};
+
+use super::{
+    outline::{Section, length, outline, tokens_of},
+    part::{Part, Writers, Written},
+    unmet::{self, Unmet},
+};
+use crate::{
+    graph::fan_out,
+    research::{Halt, Key, Node, State, calls::ask::room, calls::prompt::Prompt},
+};
+
+/// Below this a report needs no sections.
+const WORDS_FOR_SECTIONS: usize = 250;
+/// Above this one writer falls short of the length, even where calls are to be few.
+const MOST_FOR_ONE_WRITER: usize = 2_500;
+const LEAST_BATCH: usize = 3;
+/// While writers fill every slot, checks can only queue, and a few large ones clear sooner than many small ones.
+const CROWDED_BATCH: usize = 10;
+
+/// The parts in order. One that the cap left unwritten is `None`.
+pub async fn report(writers: &Writers<'_>, is_frugal: bool) -> Result<Vec<Option<Written>>, Halt> {
+    let (task, state) = (writers.task, writers.task.state());
+    let words = length(state);
+    // The rest of a writer's prompt is the question, the outline and the opening.
+    let room =
+        task.call(Key::Room, async { Ok::<_, Halt>(room(task, Node::Writer, 1_200).min(100_000) * 3 / 4) }).await?;
+    let fits = tokens_of(state, &state.evidence.kept_numbers()) <= room;
+    if fits && (words < WORDS_FOR_SECTIONS || (is_frugal && words <= MOST_FOR_ONE_WRITER)) {
+        return Ok(vec![whole(writers, words).await?]);
+    }
+    let opening_words = (words / 12).clamp(50, 130);
+    let (opening, sections) = join(
+        opening(writers, opening_words),
+        outline(&task.child(Key::Outline), words.saturating_sub(opening_words), room),
+    )
+    .await;
+    let (opening, sections) = (opening?, sections?);
+    let said = opening.as_ref().map_or("", |opening| &opening.text);
+    let write = |index| section(writers, &sections, index, said);
+    let written = fan_out(stream::iter(0..sections.len()).map(write), sections.len()).await?;
+    Ok([opening].into_iter().chain(written).collect())
+}
+
+fn brief(prompt: Prompt, state: &State, part: &str, words: usize) -> Prompt {
+    let exhibit = if state.calculations.analysis.is_some() {
+        "A table and a chart follow the opening, so write no table."
+    } else {
+        ""
+    };
+    prompt.request(state).language(state).field("Your part", part).field("Words", words).field("Note", exhibit)
+}
+
+async fn whole(writers: &Writers<'_>, words: usize) -> Result<Option<Written>, Halt> {
+    let state = writers.task.state();
+    let form = if words < WORDS_FOR_SECTIONS {
+        "with no headings."
+    } else {
+        "as a short opening that gives the answer, then sections under \"## \" headings that do not repeat it. A \
+         comparison goes point by point. End where the story ends or the matter stands, with no summary and no open \
+         questions."
+    };
+    let part = format!("The whole report, {form} {}", unmet::BRIEF);
+    let prompt = |prompt: Prompt| brief(prompt, state, &part, words).notes(state);
+    writers.write(Part { index: 0, words, prompt: &prompt, shape: &str::to_owned, least_batch: LEAST_BATCH }).await
+}
+
+async fn opening(writers: &Writers<'_>, words: usize) -> Result<Option<Written>, Halt> {
+    let state = writers.task.state();
+    let mut notes = state.evidence.kept_numbers();
+    let sees_all = tokens_of(state, &notes) <= room(writers.task, Node::Writer, 1_200) * 3 / 4;
+    if !sees_all {
+        // Each sub-question's first notes come first, in case the rest do not fit.
+        let turn = |number: &u32| {
+            let thread = state.evidence.note(*number).and_then(|note| note.thread);
+            state.evidence.kept_notes().filter(|(other, note)| other < number && note.thread == thread).count()
+        };
+        notes.sort_by_cached_key(turn);
+    }
+    let part = format!(
+        "Only the opening, with no heading: the direct answer to the whole question, in one paragraph of short \
+         sentences. Sections by other writers follow with the dates, figures and details, so leave those to them. {}",
+        if sees_all { unmet::BRIEF } else { "" }
+    );
+    let prompt = |prompt: Prompt| brief(prompt, state, &part, words).some_notes(state, &notes);
+    writers.write(Part { index: 0, words, prompt: &prompt, shape: &str::to_owned, least_batch: LEAST_BATCH }).await
+}
+
+async fn section(
+    writers: &Writers<'_>,
+    sections: &[Section],
+    index: usize,
+    opening: &str,
+) -> Result<Option<Written>, Halt> {
+    let state = writers.task.state();
+    let Some(section) = sections.get(index) else { return Ok(None) };
+    let ending = if index + 1 == sections.len() {
+        "It ends the report, so close on what the whole comes to, not on a stray fact."
+    } else {
+        "Do not sum up at its end."
+    };
+    let part = format!(
+        "Only the text of section {}, without its heading. The reader has read the opening and the sections before \
+         yours: do not say again what the opening says, or introduce again whom it introduces, but tell what lies \
+         behind it. {ending}",
+        index + 1
+    );
+    let prompt = |prompt: Prompt| {
+        let line = |(number, other): (usize, &Section)| {
+            format!(
+                "{number}. {} — {}",
+                if other.heading.is_empty() { "(continued)" } else { &other.heading },
+                other.point
+            )
+        };
+        let prompt = brief(prompt, state, &part, section.words).block("Opening", opening);
+        prompt.list("Sections", (1..).zip(sections).map(line)).some_notes(state, &section.notes)
+    };
+    let shape = |text: &str| {
+        // A writer may head its section although it was told not to.
+        let body =
+            if text.starts_with('#') { text.split_once('\n').map_or("", |(_, body)| body.trim_start()) } else { text };
+        if section.heading.is_empty() || body.is_empty() {
+            body.to_owned()
+        } else {
+            format!("## {}\n\n{body}", section.heading)
+        }
+    };
+    let least_batch = if sections.len() >= state.request.options.concurrency { CROWDED_BATCH } else { LEAST_BATCH };
+    let written = writers
+        .write(Part { index: index + 1, words: section.words, prompt: &prompt, shape: &shape, least_batch })
+        .await?;
+    // It saw only its own notes, so it cannot know what the report as a whole lacks.
+    let is_cut_short = |line: &String| line == super::part::CUT_SHORT;
+    Ok(written.map(|written| {
+        let lines = written.unmet.lines.iter().filter(|line| is_cut_short(line)).cloned().collect();
+        Written { unmet: Unmet { lines, is_main: false }, ..written }
+    }))
+}
