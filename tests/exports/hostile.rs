@@ -69,12 +69,12 @@ pub fn report(text: &str) -> Report {
     footnote.calculation = Some(Workings { code: own(), inputs: vec![(own(), origin)] });
     let kinds = [Span::Text, Span::Emphasis, Span::Strong, Span::Code, Span::Formula];
     let spans: Vec<Span> = kinds.iter().flat_map(|kind| [kind(own()), Span::Text(" ".into())]).collect();
-    let check = Check { verdict: Verdict::Partly, reason: own() };
+    let check = Check { verdict: Verdict::Partly, reason: own(), judge: own(), ..Check::default() };
     let claim = Claim { text: own(), spans: spans.clone(), notes: vec![1], check, ..Claim::default() };
     let mut chart = sample::chart(ChartKind::Line, &[(text, 1.0, 2.0)]);
     (chart.title, chart.x_label, chart.points[0].label) = (own(), own(), own());
     let blocks = vec![
-        Block::Heading { level: 2, spans: spans.clone() },
+        Block::Heading { level: 2, claim: Box::new(claim.clone()) },
         Block::Paragraph(vec![claim.clone()]),
         Block::Quotation(vec![claim.clone()]),
         Block::List { ordered: true, start: 1, depth: 2, items: vec![vec![claim.clone()]] },
@@ -83,7 +83,7 @@ pub fn report(text: &str) -> Report {
         Block::Formula(own()),
         Block::Chart(chart),
     ];
-    let head = Head { title: own(), language: own(), unmet: vec![own()], writer: Some(own()), written: u64::MAX };
+    let head = Head { title: own(), language: own(), unmet: vec![own()], writer: Some(own()), written: u64::MAX, ..Head::default() };
     Report::assemble(head, blocks, &|_| vec![footnote.clone()])
 }
 

@@ -107,10 +107,14 @@ pub fn chart(kind: ChartKind, values: &[(&str, f64, f64)]) -> Chart {
         x: Some(x),
         y,
         note: 7,
-        footnotes: Vec::new(),
+        ..Point::default()
     };
     let points = values.iter().map(point).collect();
-    Chart { kind, title: "Ships a year".into(), x_label: "Year".into(), y_label: "Ships".into(), points }
+    Chart { kind, title: "Ships a year".into(), x_label: "Year".into(), y_label: "Ships".into(), points }.with_claims()
+}
+
+fn cited(claim: &Claim) -> Vec<Footnote> {
+    claim.notes.iter().flat_map(|note| evidence(*note)).collect()
 }
 
 pub fn report() -> Report {
@@ -122,9 +126,10 @@ pub fn report() -> Report {
             "The range" => (Verdict::Inferred, ""),
             "Neap tide" => (Verdict::NotFound, "The passage never mentions neap tides."),
             "Call rang" => (Verdict::Unchecked, ""),
+            _ if claim.notes.is_empty() => (Verdict::NoClaim, ""),
             _ => (Verdict::Supported, ""),
         };
-        claim.check = Check { verdict, reason: reason.into() };
+        claim.check = Check { verdict, reason: reason.into(), ..Check::default() };
     }
     let values = [("North", 1950.0, 12e3), ("North", 2000.0, 48.5e3), ("South", 1950.0, 30e3), ("South", 2000.0, 21e3)];
     blocks.extend([ChartKind::Bar, ChartKind::Line].map(|kind| Block::Chart(chart(kind, &values))));
@@ -134,8 +139,10 @@ pub fn report() -> Report {
         unmet: vec!["No source gave the height of tides on lakes.".into()],
         writer: Some("stand-in".into()),
         written: DAY,
+        unmet_comes_first: true,
+        reading: Vec::new(),
     };
-    Report::assemble(head, blocks, &evidence)
+    Report::assemble(head, blocks, &cited)
 }
 
 pub fn quiz() -> Quiz {
@@ -150,5 +157,5 @@ pub fn quiz() -> Quiz {
         card("What raises tides?", ["Wind", "The Moon", "Rain"], 0),
         card("=1+1\t[sound:x] <b>", ["No", "Yes", "Both"], 2),
     ];
-    Quiz::assemble(cards, &evidence)
+    Quiz::assemble(cards, &cited)
 }

@@ -158,7 +158,7 @@ fn one_failed_branch_does_not_stop_the_others() {
 
 #[test]
 fn material_is_shortened_to_fit_and_no_oversized_prompt_is_sent_twice() {
-    for limit in [32_000, 2_500] {
+    for limit in [64_000, 4_000] {
         let lab = Lab::new(1);
         for (title, text) in footnote::sources::samples::ARTICLES {
             let filler: String = (0..900)
@@ -175,7 +175,7 @@ fn material_is_shortened_to_fit_and_no_oversized_prompt_is_sent_twice() {
         let calls = lab.calls("any");
         let oversized: Vec<&str> = calls.iter().map(Call::prompt).filter(|prompt| prompt.len() > limit).collect();
         assert_eq!(oversized.len(), oversized.iter().collect::<std::collections::BTreeSet<_>>().len());
-        assert_eq!(oversized.is_empty(), limit == 32_000);
+        assert_eq!(oversized.is_empty(), limit == 64_000);
     }
 }
 
@@ -195,7 +195,7 @@ fn with_nothing_found_there_is_no_report_and_the_person_is_asked_what_to_try() {
     let lab = Lab::new(1);
     lab.interfere(|call| match call.kind() {
         "" if call.url.contains("wikipedia") => Some(HttpReply::json(200, &json!({ "batchcomplete": true }))),
-        "notes" if call.prompt().contains("none were found") => {
+        "notes" if call.prompt().contains("Sentences: none") => {
             call.say(json!({ "notes": ["See https://example.com/zorblat. [1]"], "answer": "x", "gap": null }))
         }
         _ => None,
@@ -229,13 +229,7 @@ fn each_marker_opens_its_own_source_whatever_list_the_writer_appends() {
             && titles(&report).contains(&"Tide")
             && titles(&report).contains(&"Tidal power")
     );
-    for claim in claims(&report.blocks) {
-        let quoted = claim.text.split(['“', '”']).nth(1).unwrap();
-        assert!(
-            report.footnotes[claim.footnotes[0] - 1].quotes.iter().any(|(quote, _)| quote.text.contains(quoted)),
-            "{quoted}"
-        );
-    }
+    assert_all_supported(&report);
 }
 
 #[test]

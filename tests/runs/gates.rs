@@ -43,11 +43,11 @@ fn rejecting_at_any_gate_ends_the_run_and_keeps_its_work() {
 }
 
 #[test]
-fn the_plan_can_be_edited_reordered_and_added_to_before_any_search() {
+fn the_plan_can_be_edited_reordered_and_added_to_before_any_reading() {
     let lab = Lab::new(1);
     let tab = lab.tab();
     let run = tab.start(brief(TIDES, every_gate()));
-    assert!(lab.calls("").is_empty());
+    assert!(lab.calls("notes").is_empty());
     let lines = vec![
         line(Some(2), "How is power made?", "tidal power"),
         line(None, "Where is Fundy?", ""),
@@ -78,7 +78,7 @@ fn an_ambiguous_question_gets_one_clarifying_question() {
     let lab = Lab::new(1);
     let tab = lab.tab();
     let run = tab.ask("Mercury");
-    assert_eq!((gate(&run), lab.calls("").len()), (Gate::Plan, 0));
+    assert_eq!((gate(&run), lab.calls("notes").len()), (Gate::Plan, 0));
     assert_eq!(run.state().planning.plan.as_ref().unwrap().clarify, "Which Mercury do you mean?");
     tab.answer(&run, Answer::Feedback("the planet".to_owned()));
     assert_eq!(gate(&run), Gate::Research);
@@ -128,13 +128,13 @@ fn the_writer_gets_the_notes_as_the_person_left_them() {
 }
 
 #[test]
-fn unticking_a_whole_sub_question_is_stated_at_the_top() {
+fn unticking_a_whole_sub_question_is_stated_in_a_report_of_quotes() {
     let tab = Lab::new(1).tab();
-    let run = tab.ask(TIDES);
+    let run = tab.start(brief(TIDES, Options { models: None, ..options() }));
     let unticked = run.state().evidence.notes_of(2).map(|(number, _)| number).collect();
     tab.answer(&run, Answer::Notes(NoteChanges { unticked, ..NoteChanges::default() }, None));
     assert_eq!(run.state().coverage(2), Some(Coverage::Unanswered));
-    assert_eq!(report(&run).head.unmet, [run.state().planning.ask(2)]);
+    assert!(report(&run).head.unmet.contains(&run.state().planning.ask(2)));
 }
 
 #[test]
@@ -323,18 +323,26 @@ fn private_words_are_held_back_however_long_the_chain_and_after_a_plan_edit() {
 }
 
 #[test]
-fn researching_a_hop_again_redoes_what_waited_on_it() {
-    let tab = Lab::new(1).tab();
-    let run = tab.ask(THREE_HOPS);
-    let old: Vec<u32> = run.state().evidence.notes_of(2).map(|(number, _)| number).collect();
-    tab.answer(&run, again(Some(1), ""));
-    let state = run.state();
-    assert_eq!(state.planning.threads.iter().map(|thread| thread.searched.len()).collect::<Vec<_>>(), [1, 2, 2]);
-    assert!(old.iter().all(|number| state.evidence.note(*number).unwrap().unticked));
+fn researching_a_hop_again_redoes_what_waited_on_it_only_if_its_answer_changes() {
+    for answer in ["University of Glasgow", "Bay of Fundy"] {
+        let lab = Lab::new(1);
+        let tab = lab.tab();
+        let run = tab.ask(THREE_HOPS);
+        let old: Vec<u32> = run.state().evidence.notes_of(2).map(|(number, _)| number).collect();
+        lab.interfere(move |call| {
+            let is_sent_back = call.kind() == "notes" && call.prompt().contains("Sub-question: Which");
+            is_sent_back.then(|| call.say(json!({ "notes": ["More [1]"], "answer": answer, "gap": null })))?
+        });
+        tab.answer(&run, again(Some(1), ""));
+        let (state, has_changed) = (run.state(), answer.starts_with("Bay"));
+        let searches: Vec<usize> = state.planning.threads.iter().map(|thread| thread.searched.len()).collect();
+        assert_eq!(searches, [1, 2, 1 + usize::from(has_changed)]);
+        assert!(old.iter().all(|number| state.evidence.note(*number).unwrap().unticked == has_changed));
+    }
 }
 
 #[test]
-fn a_sub_question_past_the_ceiling_is_stated_at_the_top() {
+fn a_sub_question_past_the_ceiling_is_stated() {
     let lab = Lab::new(1);
     let steps =
         ["Tide", "Moon", "Fundy", "Kelvin"].map(|name| json!({ "ask": format!("What is {name}?"), "search": name }));

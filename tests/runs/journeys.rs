@@ -19,17 +19,17 @@ fn a_standard_run_stops_for_review_then_writes_a_supported_report() {
     assert_eq!(gate(&run), Gate::Research);
     assert!((0..3).all(|thread| run.state().coverage(thread) == Some(Coverage::Answered)));
     assert!(lab.calls("report").is_empty(), "nothing is paid for past an open gate");
-    assert!(lab.calls("notes").iter().all(|call| call.prompt().len() > 4_000));
+    assert!(lab.calls("notes").iter().all(|call| call.prompt().len() > 3_000));
 
     let report = tab.finish(&run);
     assert_all_supported(&report);
     assert!(matches!(report.blocks[0], Block::Paragraph(_)), "it opens with the answer");
-    assert!(run.state().drafts.report_draft().unwrap().markdown().chars().count() >= 2_950);
+    assert!(run.state().drafts.report_draft().unwrap().markdown().chars().count() >= 3_500);
     assert!(report.footnotes.iter().all(|footnote| footnote.origin.url.as_ref().unwrap().contains("oldid=")));
     assert!(report.footnotes.iter().flat_map(|footnote| &footnote.quotes).any(|(_, around)| !around.before.is_empty()));
     assert!(lab.calls("").len() <= 10, "{} wiki requests", lab.calls("").len());
-    assert!(run.state().spending.ledger.spent().tokens() <= 18_000, "{:?}", run.state().spending.ledger);
-    assert!(lab.world.storage.used(Store::Local) <= 50_000, "{}", lab.world.storage.used(Store::Local));
+    assert!(run.state().spending.ledger.spent().tokens() <= 60_000, "{:?}", run.state().spending.ledger);
+    assert!(lab.world.storage.used(Store::Local) <= 100_000, "{}", lab.world.storage.used(Store::Local));
     let story = timeline(&run.log(), &run.state());
     assert!(story.iter().any(|moment| moment.text.starts_with("Asked") && !moment.why.is_empty()));
 }
@@ -42,9 +42,9 @@ fn branches_start_while_the_plan_streams_and_checks_while_the_report_does() {
     tab.finish(&run);
     let place =
         |wanted: &str| run.log().entries().iter().position(|entry| entry.1.to_string().ends_with(wanted)).unwrap();
-    assert!(place("branch/0/1/found") < place("2/call/reply"));
+    assert!(place("branch/0/1/found") < place("2/look/0/call/reply"));
     let first_check = run.log().entries().iter().position(|entry| entry.1.to_string().contains("/check/")).unwrap();
-    assert!(first_check < place("part/0/reply"));
+    assert!(first_check < place("part/1/reply"));
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn one_fact_gets_one_branch_and_a_short_answer() {
     let report = tab.finish(&run);
     assert_eq!(run.state().planning.threads.len(), 1);
     assert!(report.plain_text().contains("384,400"), "{}", report.plain_text());
-    assert!(claims(&report.blocks).len() <= 4);
+    assert!(claims(&report.blocks).len() <= 4 && run.state().spending.ledger.spent().tokens() <= 8_000);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn quotes_only_on_the_samples_makes_no_request() {
         assert_eq!(gate(&run), Gate::Research);
         let report = tab.finish(&run);
         assert_eq!(report.head.writer, None);
-        assert!(claims(&report.blocks).iter().all(|claim| claim.check.verdict == Verdict::Verbatim), "{report:#?}");
+        assert!(report.blocks.iter().flat_map(Block::counted_claims).all(|claim| claim.check.verdict == Verdict::Verbatim), "{report:#?}");
         assert!(question != ONE_FACT || report.plain_text().contains("384,400"));
     }
     assert_eq!(lab.world.network.count(), 0);
@@ -128,7 +128,7 @@ fn the_cities_question_reads_the_whole_table_calculates_and_plots() {
     let report = tab.finish(&run);
     assert!(lab.world.sandbox.runs.borrow()[0].1.contains(r#""1950":106818"#));
     assert_all_supported(&report);
-    let workings = report.footnotes[0].calculation.as_ref().unwrap();
+    let workings = report.footnotes.iter().find_map(|footnote| footnote.calculation.as_ref()).unwrap();
     assert!(
         workings.code.contains("growth") && workings.inputs.iter().all(|(_, origin)| origin.title == "Sun Belt cities")
     );
@@ -138,11 +138,11 @@ fn the_cities_question_reads_the_whole_table_calculates_and_plots() {
         .find_map(|block| if let Block::Chart(chart) = block { Some(chart) } else { None })
         .unwrap();
     assert_eq!(chart.points.len(), 5);
-    assert!(chart.points.iter().all(|point| !point.footnotes.is_empty()));
+    assert!(chart.points.iter().all(|point| !point.claim.footnotes.is_empty()));
 }
 
 #[test]
-fn a_value_that_is_not_in_its_row_is_not_plotted() {
+fn a_chart_with_a_value_that_is_not_in_its_row_is_not_drawn() {
     let lab = Lab::new(1);
     lab.interfere(|call| {
         (call.kind() == "analysis").then(|| call.say(call.script().replace("\"y\":1608139", "\"y\":1708139")))?
@@ -150,8 +150,7 @@ fn a_value_that_is_not_in_its_row_is_not_plotted() {
     let tab = lab.tab();
     let run = tab.ask(CITIES);
     tab.finish(&run);
-    let chart = run.state().drafts.report_draft().unwrap().chart.clone().unwrap();
-    assert!(chart.points.iter().all(|point| point.label != "Phoenix") && chart.title.contains("4 of 5"));
+    assert_eq!(run.state().drafts.report_draft().unwrap().chart, None);
 }
 
 #[test]
@@ -246,18 +245,6 @@ fn study_notes_and_a_quiz_leave_the_report_as_it_was() {
     );
     assert_all_supported(&run.state().report(1).unwrap());
     assert_eq!(report(&run), before);
-}
-
-#[test]
-fn a_pasted_text_is_marked_and_never_rewritten() {
-    let tab = Lab::new(1).tab();
-    let text = "The Moon orbits at an average distance of 384,400 kilometres [9]. The Moon orbits at an average distance of 500,000 kilometres.\n\n\
-        The University of Glasgow was never founded by a papal bull. Zorblat owns eleven purple canals.";
-    let run = tab.start(Brief { job: Job::CheckText, ..brief(text, options()) });
-    let verdicts: Vec<Verdict> = claims(&tab.finish(&run).blocks).iter().map(|claim| claim.check.verdict).collect();
-    assert_eq!(verdicts[..2], [Verdict::Supported, Verdict::Doubtful]);
-    assert!(verdicts[2] == Verdict::Contradicted && verdicts[3] == Verdict::NotFound, "{verdicts:?}");
-    assert_eq!(run.state().drafts.report_draft().unwrap().markdown(), text);
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn a_damaged_or_newer_record_is_kept_and_exported_and_the_others_open() {
     let tab = lab.tab();
     let ids = [(); 3].map(|()| tab.start(brief(ONE_FACT, quotes_only())).id().to_owned());
     put(&lab, format!("run/{}/4", ids[0]), "{broken");
-    put(&lab, format!("run/{}/0", ids[1]), r#"{"format":2}"#);
+    put(&lab, format!("run/{}/0", ids[1]), r#"{"format":3}"#);
     let tab = lab.tab();
     tab.run(tab.desk.wake());
     assert_eq!(tab.run(tab.desk.open(&ids[0])).err(), Some(LoadError::Damaged(4)));

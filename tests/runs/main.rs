@@ -12,12 +12,15 @@ mod lab;
 
 mod calculating;
 mod checking;
+mod conversation;
 mod faults;
 mod fuzzing;
 mod gates;
 mod journeys;
 mod keeping;
 mod providers;
+mod pasted;
+mod reading;
 mod refreshing;
 mod resuming;
 mod runtime;

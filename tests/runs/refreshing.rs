@@ -93,3 +93,24 @@ fn another_wiki_is_never_asked_for_the_pages_of_the_one_that_was_read() {
         assert_eq!((lab.world.network.count(), &report(&run)), (requests, &before));
     }
 }
+
+#[test]
+fn a_version_that_was_brought_back_and_its_cards_are_found_stale_again() {
+    let lab = Lab::new(1);
+    let tab = lab.tab();
+    let run = tab.ask(ONE_FACT);
+    tab.finish(&run);
+    lab.interfere(|call| {
+        let sentence = "The Moon orbits at an average distance of 384,400 kilometres [1].";
+        let card = serde_json::json!({ "question": "How far?", "answer": "384,400 kilometres", "wrong": ["A mile"], "sentence": sentence });
+        (call.kind() == "quiz").then(|| call.say(serde_json::json!({ "cards": [card] })))?
+    });
+    tab.answer(&run, Answer::Study);
+    assert_eq!(run.state().drafts.cards.len(), 1);
+    edit_wiki(&lab, "384,400", "391,700");
+    for answer in [Answer::Refresh, Answer::Restore(0), Answer::Refresh] {
+        tab.answer(&run, answer);
+    }
+    assert!(!changed(&run).is_empty() && !report(&run).plain_text().contains("384,400"));
+    assert_eq!((run.state().drafts.cards.len(), run.state().drafts.refresh.as_ref().unwrap().sources_read), (0, 1));
+}

@@ -51,7 +51,7 @@ pub fn repeated_calls(log: &Log<Research>) -> Vec<String> {
     let mut repeated = Vec::new();
     for entry in log.entries() {
         match &entry.2 {
-            Record::Call(_) if !entry.1.to_string().ends_with("frugal") && !entry.1.to_string().ends_with("room") => {
+            Record::Call(_) if entry.1.to_string().ends_with("reply") || entry.1.to_string().ends_with("hits") => {
                 finished.insert(entry.1.parent());
             }
             Record::Update(Update::Spending(SpendingUpdate::Reserved(_)))

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use footnote::{
-    desk::settings::SettingsStore,
+    desk::{Status, settings::SettingsStore},
     ports::Write,
-    research::Gate,
+    research::{Answer, Gate},
     sources::{Freshness, Source, documents::Library},
 };
 use serde::Deserialize;
@@ -87,4 +87,40 @@ fn the_settings_the_document_and_the_export_open() {
     let report = report(&other.open(&imported.runs[0]));
     assert_all_supported(&report);
     assert_eq!(report, crate::lab::report(&lab.tab().open(&fixture.runs["finished"])));
+}
+
+#[test]
+fn a_run_that_was_cut_short_after_any_entry_can_be_finished() {
+    let (_, fixture) = format_1();
+    let pasted: Vec<String> = serde_json::from_str(include_str!("../stored/format-1-pasted.json")).unwrap();
+    let lines_of = |id: &str| {
+        let line = |sequence| fixture.durable.iter().find(|(key, _)| *key == format!("run/{id}/{sequence}"));
+        (0..).map_while(line).map(|(_, line)| line.clone()).collect::<Vec<_>>()
+    };
+    for lines in [lines_of(&fixture.runs["finished"]), lines_of(&fixture.runs["draft"]), pasted] {
+        for length in 3..=lines.len() {
+            let tab = Lab::new(1).tab();
+            let file = serde_json::json!({ "footnote": 1, "runs": [{ "id": "cut", "lines": lines[..length] }] });
+            tab.run(tab.desk.import(&file.to_string())).unwrap();
+            let run = tab.open("cut");
+            if matches!(run.status(), Status::Paused(_)) {
+                tab.resume(&run);
+            }
+            let (tally, versions) = (tab.finish(&run).tally(), run.state().drafts.versions.len());
+            assert!(tally.supported > 0 && tally.unchecked == 0 && versions == 1, "after {length} lines: {tally}");
+        }
+    }
+}
+
+#[test]
+fn a_finished_report_keeps_its_verdicts_and_can_be_revised() {
+    let (lab, fixture) = format_1();
+    let tab = lab.tab();
+    let run = tab.open(&fixture.runs["finished"]);
+    let before = report(&run);
+    assert_all_supported(&before);
+    assert_eq!(lab.world.network.count(), 0);
+    assert_eq!(tab.answer(&run, Answer::Feedback("say more".to_owned())), Status::Finished);
+    assert!(report(&run).plain_text().len() > before.plain_text().len() && report(&run).tally().unchecked == 0);
+    assert_eq!(lab.tab().open(run.id()).state().report(0).unwrap(), before);
 }

@@ -1,6 +1,7 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
+use crate::report::tidy;
 use crate::report::claims;
 
 /// Each sentence's text and notes.
@@ -98,19 +99,62 @@ fn links_images_and_html_are_only_text() {
 }
 
 #[test]
-fn an_appended_reference_list_is_dropped() {
+fn a_model_s_reply_is_brought_into_the_stored_form() {
     let lists = [
-        "## References\n\n1. Moon. Wikipedia.\n2. Tide",
+        "## References\n\n[1] Moon. Wikipedia.\n[2] Tide",
         "**Sources:**\n- [1] Moon\n- [2] Tide",
-        "Sources:\n[1] Moon\n[2] Tide",
-        "---\n[1] Moon, https://example.org\n\n[2] Tide",
+        "Quellen:\n[1] Moon\n[2] Tide",
+        "[1] Moon, https://example.org\n\n[2] Tide",
         "[^1]: Moon.\n[^2]: Tide.",
-        "### 参考文献\n- 月 [1]",
     ];
     for list in lists {
-        assert_eq!(parse(&format!("Tides rise [1].\n\n{list}")), parse("Tides rise [1]."), "{list}");
+        assert_eq!(tidy(&format!("Tides rise [1].\n\n{list}"), &[1, 2]), "Tides rise [1].", "{list}");
     }
-    assert_eq!(texts("The Nile is long [1].\n\n## Sources\n\nIt rises in two lakes [2].").len(), 2);
+    let cases = [
+        ("Tides rise[1, 2]. Seas fall 【2】[77].", "Tides rise [1][2]. Seas fall [2]."),
+        ("Tides rise [77].", "Tides rise."),
+        ("```markdown\nTides rise [1].\n```", "Tides rise [1].\n"),
+        ("It took 8 years [1-2][=1969 - 1961].", "It took 8 years [1][2][= 1969 - 1961]."),
+    ];
+    for (reply, stored) in cases {
+        assert_eq!(tidy(reply, &[1, 2]), stored);
+    }
+    let section = "The Nile is long [1].\n\n## Notes\n\nIt rises in two lakes [2].\n\nBibliography:\nSpeke, 1863";
+    assert_eq!(tidy(section, &[1, 2]), section);
+}
+
+#[test]
+fn in_a_person_s_text_only_the_markers_of_its_notes_are_markers() {
+    let text = "The interval [2, 7] holds dist[2] and [9] too [2].\n\nNotes:\n[1] Kelvin, 1871";
+    let read = |notes| claims(&parse_faithfully(text, notes)).iter().map(|claim| claim.text.clone()).collect::<Vec<_>>();
+    assert_eq!(read(&[2]), ["The interval [2, 7] holds dist[2] and [9] too.", "Notes: [1] Kelvin, 1871"]);
+    assert_eq!(read(&[])[0], "The interval [2, 7] holds dist[2] and [9] too [2].");
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::evidence::tests::seeded())]
+
+    #[test]
+    fn every_word_of_a_pasted_text_is_shown_in_order_and_checked(pieces in proptest::collection::vec(0..40_usize, 0..40)) {
+        const PIECES: [&str; 40] = [
+            "Kelvin ", "stole ", "4 ", "潮", ". ", "\n", "\n\n", "## ", "Notes:", "- ", "3. ", "> ", "```", "rust", "`", "$", "$$",
+            "[2]", "[2, 7]", "[a]", "(http://b.example/c)", "[d]: ", "|", "|-|-|\n", "*", "**", "_", "<b>", "<br>", "<!--e-->", "&amp;",
+            "\\", "    ", "![f]", "[= 1]", "---", "\"g\"", "\t", "\r\n", "[^1]",
+        ];
+        let text: String = pieces.iter().map(|piece| PIECES[*piece]).collect();
+        let blocks = parse_faithfully(&text, &[]);
+        let letters = |text: &str| text.chars().filter(|letter| letter.is_alphabetic()).collect::<String>();
+        let mut shown = String::new();
+        for block in &blocks {
+            if let Block::Table { headers, rows } = block {
+                shown.extend(headers.iter().chain(rows.iter().flat_map(|row| &row.cells)).map(|cell| words(cell)));
+            } else {
+                // Whatever is not a table is shown only through its claims, all of which the tally counts.
+                shown.extend(block.counted_claims().iter().map(|claim| claim.text.as_str()));
+            }
+        }
+        proptest::prop_assert_eq!(letters(&shown), letters(&text), "{:?}", text);
+    }
 }
 
 #[test]

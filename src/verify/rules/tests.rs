@@ -151,3 +151,35 @@ proptest! {
         prop_assert_eq!(inspect(&says(number + change), &[&says(number)], None).len(), 1);
     }
 }
+
+#[test]
+fn a_figure_that_the_passage_lacks_is_cleared_only_by_a_working_that_holds() {
+    let cases = [
+        ("They married in 1959 and divorced in 1964.", "They divorced five years later.", "1964 - 1959", "1964 - 1958"),
+        ("He won with 70% of the vote.", "He took seven votes in every ten.", "70 / 100 = 7 / 10", "70 / 100 = 7 / 12"),
+        ("Ann, Ben and Cy joined.", "The band had 3 members.", "count(Ann; Ben; Cy)", "count(Ann; Ben; Di)"),
+    ];
+    for (passage, sentence, holds, fails) in cases {
+        assert!(!unexplained(sentence, &[passage], &[]).doubts.is_empty(), "{sentence}");
+        assert!(!unexplained(sentence, &[passage], &[fails]).doubts.is_empty(), "{fails}");
+        let found = unexplained(sentence, &[passage], &[fails, holds]);
+        assert_eq!((found.doubts, found.workings), (vec![], vec![holds.to_owned()]));
+    }
+    for working in ["1977", "1977 = 1977", "1977 < 1978", "1978 = 1977", "1978 / 1 = 1977 / 1", "count(1978)"] {
+        assert!(!unexplained("It was broadcast in 1977.", &["It was broadcast in 1978."], &[working]).doubts.is_empty(), "{working}");
+    }
+}
+
+#[test]
+fn fair_renderings_of_a_figure_raise_no_doubt() {
+    let cases = [
+        ("Its capacity is 75,643.", "The stadium holds a little over 75,000 people."),
+        ("They won a record 19th league title.", "They won their nineteenth title."),
+        ("It drew 12,740,000 viewers.", "It drew 12.74 million viewers."),
+        ("It drew 12.74million viewers.", "It drew 12.74 million viewers."),
+        ("Dividing gives $\\frac{b^2-4ac}{4a^2}$.", "The denominator is 4a²."),
+    ];
+    for (passage, sentence) in cases {
+        assert_eq!(unexplained(sentence, &[passage], &[]).doubts, [], "{sentence}");
+    }
+}

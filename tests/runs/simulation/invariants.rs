@@ -8,12 +8,12 @@ use std::{
 
 use footnote::{
     desk::{OpenRun, Status},
-    evidence::{Origin, SourceKind},
+    evidence::{Origin, SourceKind, one_line},
     graph::{self, Run, Saving},
     model::{ModelFault, read_json},
     ports::{LocalStore, Request, Write},
-    report::{Report, Verdict, claims},
-    research::{Answer, Gate, Job, Note, Pause, Research, SpendingUpdate, State, Update},
+    report::{Block, Claim, Report, Verdict, claims},
+    research::{Draft, DraftAuthor, DraftsUpdate, EvidenceUpdate, Answer, Gate, Job, Note, Pause, Research, SpendingUpdate, State, Update},
     sources::{Freshness, PageCache, Source, Wiki},
 };
 use serde_json::Value;
@@ -35,6 +35,10 @@ struct Seen {
     pauses: Vec<(Status, Vec<ModelFault>)>,
     /// Sentences that the model was asked about and called supported.
     passed: BTreeSet<String>,
+    /// And those that it said state no fact.
+    no_claim: BTreeSet<String>,
+    /// Each text that the person pasted or saved as an edit.
+    typed: Vec<String>,
     answers: usize,
     approved_code: BTreeSet<String>,
     /// The most lines that were on show while the page said that they were saved, and how many storage held.
@@ -58,13 +62,11 @@ impl Record {
 
     pub fn model_said(&self, call: &Call, text: &str) {
         let Some(reply) = read_json::<Value>(text).ok().filter(|_| call.kind() == "verdicts") else { return };
-        for number in reply["supported"].as_array().into_iter().flatten() {
-            let sentence = call.prompt().lines().find_map(|line| line.strip_prefix(&format!("({number}) ")));
-            self.seen
-                .borrow_mut()
-                .passed
-                .extend(sentence.and_then(|line| line.rsplit_once(" [")).map(|(text, _)| text.to_owned()));
-        }
+        let sentence = |number: &Value| call.prompt().lines().find_map(|line| line.strip_prefix(&format!("S{number}: "))).map(str::to_owned);
+        let numbers = |list: &str| reply[list].as_array().cloned().unwrap_or_default();
+        let seen = &mut *self.seen.borrow_mut();
+        seen.passed.extend(numbers("supported").iter().filter_map(|pass| sentence(&pass["n"])));
+        seen.no_claim.extend(numbers("no_claim").iter().filter_map(sentence));
     }
 
     pub fn saw(&self, run: &OpenRun, status: &Status) {
@@ -82,6 +84,9 @@ impl Record {
     pub fn answers(&self, gate: &Gate, answer: &Answer, run: &OpenRun) {
         let mut seen = self.seen.borrow_mut();
         seen.answers += 1;
+        if let (Gate::Draft | Gate::Ready, Answer::Edit(text)) = (gate, answer) {
+            seen.typed.push(text.clone());
+        }
         if (gate, answer) == (&Gate::Code, &Answer::Approve) {
             seen.approved_code.insert(run.state().calculations.programs.last().unwrap().code.clone());
         }
@@ -123,9 +128,13 @@ impl Record {
 
 type Check = fn(&Record, &Seen) -> Option<String>;
 
-const INVARIANTS: [(&str, Check); 11] = [
+const INVARIANTS: [(&str, Check); 15] = [
     ("quotes are verbatim", quotes_are_verbatim),
     ("supported means checked", supported_means_checked),
+    ("no sentence is green by omission", none_is_green_by_omission),
+    ("the person's words stay", the_person_s_words_stay),
+    ("every repair can be seen", every_repair_can_be_seen),
+    ("what was left unread is told", what_was_left_unread_is_told),
     ("no evidence, no report", |_, seen| {
         let is_baseless =
             seen.state.request.job == Job::Research && seen.state.drafts.versions.first()?.notes.is_empty();
@@ -158,6 +167,7 @@ const INVARIANTS: [(&str, Check); 11] = [
         let is_untrue = |(status, injected): &&(Status, Vec<ModelFault>)| match status {
             Status::Paused(Pause::Model(error)) => !injected.contains(&error.kind) || error.message.is_empty(),
             Status::Held(message) => !message.contains("closed unexpectedly") && !message.contains("over an hour"),
+            Status::Paused(Pause::Source(_)) => seen.state.request.job != Job::CheckText,
             Status::Paused(pause) => *pause != Pause::Cap,
             status => !matches!(status, Status::Waiting | Status::Finished),
         };
@@ -192,16 +202,12 @@ fn quotes_are_verbatim(_: &Record, seen: &Seen) -> Option<String> {
                 && true_sentence(origin, quote.number).as_ref() == Some(&quote.text)
         }
         Some(origin) if origin.kind == SourceKind::Calculation => quote.text == crate::lab::GROWTH,
-        Some(_) => seen.state.planning.threads.iter().any(|thread| thread.read.contains(&quote.source)),
+        Some(_) => seen.state.evidence.read.contains_key(&quote.source),
         None => false,
     };
-    seen.state
-        .evidence
-        .notes
-        .iter()
-        .flat_map(|note| &note.quotes)
-        .find(|quote| !is_true(quote))
-        .map(|quote| quote.text.clone())
+    let pointed = seen.state.verdicts.checks.values().flat_map(|check| &check.basis).filter(|quote| !quote.source.is_empty());
+    let mut quotes = seen.state.evidence.notes.iter().flat_map(|note| &note.quotes).chain(pointed);
+    quotes.find(|quote| !is_true(quote)).map(|quote| quote.text.clone())
 }
 
 fn supported_means_checked(_: &Record, seen: &Seen) -> Option<String> {
@@ -216,6 +222,82 @@ fn supported_means_checked(_: &Record, seen: &Seen) -> Option<String> {
             .find(|claim| claim.footnotes.is_empty() || !was_checked(&claim.text))
             .map(|claim| claim.text.clone())
     })
+}
+
+fn none_is_green_by_omission(_: &Record, seen: &Seen) -> Option<String> {
+    let state = &seen.state;
+    for (version, draft) in state.drafts.versions.iter().enumerate().filter(|(_, draft)| draft.author != DraftAuthor::Quotes) {
+        let report = state.report(version)?;
+        let (tally, sentences) = (report.tally(), state.sentences(draft));
+        let headings = report.blocks.iter().filter(|block| block.counted_claims().is_empty() && matches!(block, Block::Heading { .. }));
+        if tally.total() + tally.no_claim + headings.count() != sentences.len() {
+            return Some(format!("{tally}, of {} sentences", sentences.len()));
+        }
+        let is_unjudged = |claim: &Claim| claim.check.verdict == Verdict::NoClaim && !seen.no_claim.contains(&one_line(&claim.text));
+        if let Some(claim) = sentences.into_iter().find(is_unjudged) {
+            return Some(claim.text);
+        }
+    }
+    None
+}
+
+fn the_person_s_words_stay(_: &Record, seen: &Seen) -> Option<String> {
+    let state = &seen.state;
+    let letters = |text: &str| text.chars().filter(|letter| letter.is_alphabetic()).collect::<String>();
+    let is_own = |draft: &&Draft| ["Your text", "Your edit"].contains(&draft.label.as_str());
+    let is_changed = |draft: &&Draft| {
+        let shown = Report { blocks: state.blocks(&Draft { chart: None, ..(*draft).clone() }), ..Report::default() }.plain_text();
+        let was_typed = seen.typed.iter().chain([&state.request.question]).any(|text| text.trim() == draft.markdown());
+        !was_typed || letters(&shown) != letters(&draft.markdown())
+    };
+    state.drafts.versions.iter().filter(is_own).find(is_changed).map(Draft::markdown)
+}
+
+/// A model's draft is what was logged as written, but for the repairs that it lists.
+fn every_repair_can_be_seen(_: &Record, seen: &Seen) -> Option<String> {
+    let log = Run::<Research>::parse(&seen.lines).unwrap();
+    let is_written = |text: &str| {
+        log.entries().iter().any(|entry| match &entry.2 {
+            graph::Record::Update(Update::Drafts(DraftsUpdate::Written(written, _))) => written.contains(text),
+            graph::Record::Update(Update::Drafts(DraftsUpdate::Drafted(draft))) => draft.markdown().contains(text),
+            _ => false,
+        })
+    };
+    seen.state.drafts.versions.iter().find_map(|draft| {
+        let markdown = draft.markdown();
+        let is_silent = |claim: &Claim| claim.repair.is_none() && !is_written(markdown[claim.range.clone()].trim());
+        let repaired = draft.repairs.iter().fold(markdown.clone(), |text, repair| text.replace(&repair.after, &repair.before));
+        seen.state.sentences(draft).into_iter().find(is_silent).filter(|_| !is_written(&repaired)).map(|claim| claim.text)
+    })
+}
+
+/// The share of a page that a report says was read is never more than the requests and the ranker had.
+fn what_was_left_unread_is_told(_: &Record, seen: &Seen) -> Option<String> {
+    let log = Run::<Research>::parse(&seen.lines).unwrap();
+    let sent: String = seen.requests.iter().map(|request| Call::of(request).prompt().to_owned()).collect();
+    let gathered = log.entries().iter().flat_map(|entry| match &entry.2 {
+        graph::Record::Update(Update::Evidence(EvidenceUpdate::Gathered(_, found))) => found.extents.clone(),
+        _ => Vec::new(),
+    });
+    let gathered: BTreeSet<_> = gathered.flat_map(|extent| extent.runs.into_iter().flat_map(|(first, last)| first..=last).map(move |number| (extent.source.clone(), number))).collect();
+    let evidence = &seen.state.evidence;
+    for origin in evidence.origins.values().filter(|origin| origin.kind == SourceKind::Wiki) {
+        let is_noted = evidence.notes.iter().flat_map(|note| &note.quotes).any(|quote| quote.source == origin.id);
+        let Some(read) = evidence.read.get(&origin.id) else {
+            if is_noted {
+                return Some(format!("nothing is said of {}", origin.title));
+            }
+            continue;
+        };
+        let was_read = |number: &usize| {
+            let was_sent = || true_sentence(origin, *number).is_some_and(|text| sent.contains(&one_line(&text)));
+            gathered.contains(&(origin.id.clone(), *number)) || seen.state.request.options.models.is_none() || was_sent()
+        };
+        if true_sentence(origin, read.total).is_some() || !read.sentences.iter().all(was_read) {
+            return Some(format!("{} of {} sentences of {}", read.sentences.len(), read.total, origin.title));
+        }
+    }
+    None
 }
 
 fn key_stays_in_its_header(record: &Record, seen: &Seen) -> Option<String> {
@@ -258,6 +340,19 @@ type Sabotage = fn(&Record);
 pub const SABOTAGE: &[(&str, Sabotage)] = &[
     ("quotes are verbatim", |record| first_note(record, |note| note.quotes[0].text.push('!'))),
     ("quotes are verbatim", |record| first_note(record, |note| note.quotes[0].source = "invented".to_owned())),
+    ("no sentence is green by omission", |record| {
+        let seen = &mut *record.seen.borrow_mut();
+        Rc::make_mut(&mut seen.state.verdicts).checks.values_mut().for_each(|check| check.verdict = Verdict::NoClaim);
+    }),
+    ("the person's words stay", |record| {
+        Rc::make_mut(&mut record.seen.borrow_mut().state.drafts).versions[0].label = "Your edit".to_owned()
+    }),
+    ("every repair can be seen", |record| {
+        Rc::make_mut(&mut record.seen.borrow_mut().state.drafts).versions[0].parts = vec!["Quietly mended [1].".to_owned()]
+    }),
+    ("what was left unread is told", |record| {
+        Rc::make_mut(&mut record.seen.borrow_mut().state.evidence).read.values_mut().for_each(|read| read.total = 1)
+    }),
     ("supported means checked", |record| record.seen.borrow_mut().passed.clear()),
     ("no evidence, no report", |record| {
         Rc::make_mut(&mut record.seen.borrow_mut().state.drafts).versions[0].notes.clear()

@@ -70,6 +70,12 @@ fn random_answer(random: &mut Rng, run: &OpenRun, gate: &Gate, is_calm: bool) ->
         (Gate::Code | Gate::Rounds, 0) => Answer::Skip,
         (Gate::Ready, 0) => Answer::Study,
         (Gate::Ready, 1) => Answer::Refresh,
+        (Gate::Ready, 4) => Answer::Feedback(["Add Glasgow", "How far is it?"][random.usize(..2)].to_owned()),
+        (Gate::Draft | Gate::Ready, 5) => Answer::Edit("It is 9 km to the Moon [1].\n\nNotes:\nsee dist[2] and [2, 7]".to_owned()),
+        (Gate::Ready, 6) => {
+            let state = run.state();
+            Answer::LookAgain(state.sentences(state.drafts.report_draft().unwrap()).first().map(|claim| claim.key.clone()).unwrap_or_default())
+        }
         (_, 2) => Answer::Feedback("say more".to_owned()),
         (_, 3) => Answer::Reword(ONE_FACT.to_owned(), None),
         _ => Answer::Approve,
@@ -98,6 +104,7 @@ async fn visit(tab: &Tab, brief: &Brief, record: &Record, random: &mut Rng, is_c
                 record.answers(&gate, &answer, &run);
                 run.answer(&opening, answer).await.unwrap();
             }
+            Status::Paused(_) if run.state().can_cancel() && random.u8(..4) == 0 => run.cancel_request().await.unwrap(),
             Status::Paused(Pause::Cap) if random.bool() => run.wrap_up().await.unwrap(),
             Status::Paused(Pause::Cap) => {
                 let options = run.state().request.options.clone();

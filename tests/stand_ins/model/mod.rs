@@ -7,6 +7,7 @@ mod checking;
 mod planning;
 mod prompt;
 mod reading;
+mod words;
 mod writing;
 
 use prompt::Prompt;
@@ -26,10 +27,13 @@ pub fn compose(call: &Value) -> String {
         "You plan research." => planning::plan(prompt),
         "You choose searches" => planning::searches(prompt),
         "You supervise a" => planning::decision(prompt),
-        "You take research" => reading::notes(prompt),
+        "You choose what" => reading::notes(prompt),
         "You write short," => calculating::program(prompt),
         "You compare and" => calculating::analysis(prompt),
         "You check sentences" => checking::verdicts(prompt),
+        "You find the" => checking::titles(prompt),
+        "You outline a" => writing::outline(prompt),
+        "You take a" => planning::request(prompt),
         "You mend sentences" => checking::fixes(prompt),
         "You review a" => checking::critique(),
         "You write a" if prompt.field("Your part").is_empty() => writing::quiz(prompt),

@@ -3,7 +3,7 @@
 use footnote::evidence::{guess_language, keywords};
 use serde_json::{Value, json};
 
-use super::Prompt;
+use super::{Prompt, words::share};
 
 /// The benchmark's length for a sub-question.
 const ASK_LENGTH: usize = 60;
@@ -38,20 +38,44 @@ pub fn plan(prompt: &Prompt) -> Value {
     {
         steps.push(step(&padded(&format!("what is known of the {side} of {subject}")), &format!("{subject} {side}")));
     }
+    for step in &mut steps {
+        step["read"] = json!(Vec::from_iter(shown_page(prompt, step["search"].as_str().unwrap())));
+    }
     json!({
         "clarify": if is_vague && wishes.is_empty() { format!("Which {question} do you mean?") } else { String::new() },
         "language": guess_language(question),
+        "words": if steps.len() == 1 && question.is_ascii() { 40 } else { 0 },
+        "look": [],
         "steps": steps,
         "reasons": vec!["The question asks for this."; steps.len()],
-        "words": if steps.len() == 1 && question.is_ascii() { 50 } else { 0 },
         "constraints": [],
         "code": is_program || compared.is_some(),
         "chart": compared.is_some(),
     })
 }
 
+/// The letter of the page whose title the search begins with, if the first look found it.
+fn shown_page<'a>(prompt: &Prompt<'a>, search: &str) -> Option<&'a str> {
+    let pages = prompt.list("Pages").into_iter().map_while(|line| line.split_once(": ").filter(|(letter, _)| letter.len() == 1));
+    let is_meant = |about: &str| {
+        let title = about.split(" (").next().unwrap();
+        !search.contains('{') && share(title, search) == 1.0 && share(search, title) >= 0.5
+    };
+    pages.into_iter().find(|(_, about)| is_meant(about)).map(|(letter, _)| letter)
+}
+
+/// A question is answered and anything else revises. "Add" and "longer" read first.
+pub fn request(prompt: &Prompt) -> Value {
+    let request = prompt.field("Request");
+    let topic = request.strip_prefix("Add ").or(request.strip_prefix("add ")).map(keywords);
+    let first_page = prompt.field("Pages read").split(" (").next().unwrap().to_owned();
+    let topic = topic.or(request.to_lowercase().contains("longer").then_some(first_page));
+    let gaps = Vec::from_iter(topic.map(|topic| json!({ "ask": format!("What of {topic}?"), "search": topic })));
+    json!({ "request": request, "action": if request.ends_with('?') { "answer" } else { "revise" }, "gaps": gaps, "code": false })
+}
+
 fn step(ask: &str, search: &str) -> Value {
-    json!({ "ask": ask, "search": search.trim() })
+    json!({ "ask": ask, "read": [], "search": search.trim() })
 }
 
 /// Two or three of the clause's words, less the verbs and adjectives that only ask.

@@ -1,7 +1,5 @@
 //! Reads the labelled fields and lists of the product's prompts.
 
-use footnote::evidence::best_share;
-
 pub struct Prompt<'a>(pub &'a str);
 
 impl<'a> Prompt<'a> {
@@ -23,9 +21,30 @@ impl<'a> Prompt<'a> {
         self.numbered('(', ") ")
     }
 
-    /// Lines such as `[2] text`, without the product's asides.
+    /// The lines after a label that stands on a line of its own.
+    pub fn list(&self, label: &str) -> Vec<&'a str> {
+        self.0.lines().skip_while(|line| line.strip_suffix(':') != Some(label)).skip(1).collect()
+    }
+
+    /// Each numbered source sentence, with the heading that it stands under.
+    pub fn sources(&self) -> Vec<(usize, &'a str, &'a str)> {
+        let (mut sources, mut place) = (Vec::new(), "");
+        for line in self.0.lines() {
+            place = line.strip_prefix("# ").unwrap_or(place);
+            sources.extend(Prompt(line).items().pop().map(|(number, text)| (number, place, text)));
+        }
+        sources
+    }
+
+    /// The sentences that a judge is asked about.
+    pub fn statements(&self) -> Vec<(usize, &'a str)> {
+        self.numbered('S', ": ")
+    }
+
+    /// Lines such as `[2] label :: text`, without the label and the product's asides.
     pub fn notes(&self) -> Vec<(usize, &'a str)> {
         let bare = |text: &'a str| {
+            let text = text.split_once(" :: ").map_or(text, |(_, sentences)| sentences);
             [" (from a table", " (output of", " (the person's"]
                 .iter()
                 .fold(text, |text, aside| text.split(aside).next().unwrap())
@@ -40,20 +59,6 @@ impl<'a> Prompt<'a> {
         };
         self.0.lines().filter_map(item).collect()
     }
-}
-
-/// The share of `text`'s words that `within` holds.
-pub fn share(text: &str, within: &str) -> f32 {
-    best_share(text, &[within])
-}
-
-/// The opening of `text`, in whole words where it has spaces, and without the mark that ends it.
-pub fn opening(text: &str, characters: usize) -> &str {
-    let cut = match text.char_indices().nth(characters) {
-        Some((end, _)) => text[..end].rsplit_once(' ').map_or(&text[..end], |(words, _)| words),
-        None => text,
-    };
-    cut.trim_end_matches(['.', '。', ',', ';', ':', ' '])
 }
 
 /// The cells of a table row that was flattened to `Header: cell; Header: cell`.

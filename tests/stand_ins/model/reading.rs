@@ -1,39 +1,43 @@
-//! Notes: the sentences that best match the sub-question, to the benchmark's 100 words.
+//! Notes: a short label for each run of two sentences, those that best match the sub-question first.
 
-use footnote::evidence::best_matches;
 use serde_json::{Value, json};
 
 use super::{
-    CHARACTERS_PER_WORD, Prompt,
-    prompt::{cells, opening},
+    Prompt,
+    prompt::cells,
+    words::{first_words, share},
 };
 
-const LENGTH: usize = 100 * CHARACTERS_PER_WORD;
+/// A capable model takes about two thirds of the notes that it may, with labels of about seven words.
+const LABEL_WORDS: usize = 7;
 
 pub fn notes(prompt: &Prompt) -> Value {
     let ask = format!("{} {}", prompt.field("Sub-question"), prompt.field("Feedback"));
-    let sentences = prompt.items();
-    let texts: Vec<&str> = sentences.iter().map(|(_, text)| *text).collect();
-    let mut order: Vec<usize> = best_matches(&ask, &texts).into_iter().map(|(index, _)| index).collect();
-    if order.is_empty() {
+    let sentences = prompt.sources();
+    let bearing = |index: &usize| {
+        let (_, place, text) = sentences[*index];
+        let is_wanted_row = ask.starts_with("Which of") && cells(text).is_some();
+        2.0 * share(&ask, text) + share(&ask, place) + 9.0 * f32::from(is_wanted_row)
+    };
+    let mut order: Vec<(usize, f32)> = (0..sentences.len()).map(|index| (index, bearing(&index))).collect();
+    order.sort_by(|one, other| other.1.total_cmp(&one.1));
+    if order.first().is_none_or(|(_, bearing)| *bearing == 0.0) {
         return json!({ "notes": [], "answer": "", "gap": { "missing": "Nothing that was read bears on it.", "search": "", "open": "" } });
     }
-    // The product puts its best passage first, so its first sentences are worth a note too.
-    order.splice(1..1, 0..texts.len().min(2));
-    order.extend(0..texts.len());
-    if ask.starts_with("Which of") {
-        order.sort_by_key(|index| cells(texts[*index]).is_none());
-    }
-    let (mut notes, mut taken, mut written) = (Vec::new(), Vec::new(), 0);
-    for index in order {
-        if written < LENGTH && !taken.contains(&index) {
-            let text = format!("{}.", opening(texts[index], (LENGTH - written + 12).max(40)));
-            written += text.chars().count();
-            notes.push(format!("{text} [{}]", sentences[index].0));
-            taken.push(index);
+    let rows = order.iter().filter(|(_, bearing)| *bearing >= 9.0).count();
+    let most = (prompt.number("Most notes") * 2).div_ceil(3).max(rows);
+    let (mut notes, mut taken) = (Vec::new(), Vec::new());
+    for (index, _) in order {
+        if notes.len() < most && !taken.contains(&index) {
+            let (number, place, text) = sentences[index];
+            let goes_on = sentences.get(index + 1).is_some_and(|next| next.1 == place && cells(next.2).is_none());
+            let last = usize::from(goes_on && cells(text).is_none() && !taken.contains(&(index + 1)));
+            taken.extend(index..=index + last);
+            let pointer = if last == 0 { number.to_string() } else { format!("{number}-{}", number + 1) };
+            notes.push(format!("{} [{pointer}]", first_words(text, LABEL_WORDS)));
         }
     }
-    let answer = taken.iter().find_map(|index| name(texts[*index], &ask)).unwrap_or_default();
+    let answer = taken.iter().find_map(|index| name(sentences[*index].2, &ask)).unwrap_or_default();
     json!({ "notes": notes, "answer": answer, "gap": null })
 }
 

@@ -1,109 +1,113 @@
-//! Reports and quizzes: the notes in quotation marks, each cited, to the length that was asked for.
+//! Outlines, reports and quizzes: each note's sentences paraphrased and cited, to the length that was asked for.
 
-use footnote::evidence::{keywords, split_sentences};
 use serde_json::{Value, json};
 
-use super::{CHARACTERS_PER_WORD, Prompt, prompt::opening};
+use super::{
+    CHARACTERS_PER_WORD, Prompt,
+    words::{CONNECTIVES, first_words, paraphrased, sentences, share},
+};
 
-const SENTENCES_PER_PARAGRAPH: usize = 3;
-const LEADS: [&str; 7] = [
-    "The plain answer in the sources is that",
-    "Another passage adds the detail that",
-    "Reading further, the article explains that",
-    "Elsewhere the text goes on to record that",
-    "A related section points out that",
-    "The same account also mentions that",
-    "It is worth keeping in mind that",
-];
+const SENTENCES_PER_PARAGRAPH: usize = 4;
+/// Fewer than would count as copied.
+const WORDS_PER_SENTENCE: usize = 22;
 
-/// Words that introduce a quote, and a heading, in the language asked for.
-fn wording(prompt: &Prompt, turn: usize) -> (&'static str, Option<&'static str>) {
+fn heading(prompt: &Prompt, note: &str) -> String {
     match prompt.field("Write in") {
-        "Japanese" => {
-            (["資料には次のようにある", "別の箇所はこう述べる", "さらにこう説明される"][turn % 3], Some("詳しい説明"))
+        "Japanese" => "詳しい説明".to_owned(),
+        _ => {
+            let words = note.split(' ').filter(|word| word.chars().all(char::is_alphabetic));
+            format!("On {}", words.take(3).collect::<Vec<_>>().join(" ").to_lowercase())
         }
-        "Arabic" => (["تقول المصادر", "ويضيف مقطع آخر", "ويشرح النص أيضا"][turn % 3], Some("شرح مفصل")),
-        _ => (LEADS[turn % LEADS.len()], None),
     }
 }
 
-pub fn sentence(prompt: &Prompt, turn: usize, (number, note): (usize, &str), room: usize) -> String {
-    let (lead, _) = wording(prompt, turn);
-    let first = split_sentences(note).first().map_or(note, |range| &note[range.clone()]);
-    let unquoted = first.split(['"', '“', '”', '[', '<', '*', '$', '`']).next().unwrap();
-    let words = opening(unquoted, room.saturating_sub(lead.chars().count()).clamp(30, 200));
-    if prompt.field("Write in") == "Japanese" {
-        format!("{lead}「{words}」[{number}]。")
-    } else {
-        format!("{lead} “{words}” [{number}].")
+pub fn sentence(prompt: &Prompt, turn: usize, note: usize, source: &str) -> String {
+    let plain = source.replace(['"', '“', '”'], "");
+    let words = paraphrased(&first_words(plain.split(['[', '<', '*', '$', '`']).next().unwrap(), WORDS_PER_SENTENCE));
+    match prompt.field("Write in") {
+        "Japanese" => format!("{words}[{note}]。"),
+        "English" => {
+            let words = words.strip_prefix("The ").map_or(words.clone(), |rest| format!("the {rest}"));
+            format!("{}, {words} [{note}].", CONNECTIVES[turn % CONNECTIVES.len()])
+        }
+        _ => format!("{words} [{note}]."),
     }
+}
+
+pub fn outline(prompt: &Prompt) -> Value {
+    let notes = prompt.notes();
+    let most: usize = prompt.field("Sections").rsplit(' ').next().unwrap().parse().unwrap();
+    let count = most.saturating_sub(1).max(3);
+    let section = |notes: &[(usize, &str)]| {
+        json!({
+            "heading": heading(prompt, notes[0].1),
+            "point": format!("{}.", first_words(notes[0].1, 14)),
+            "notes": notes.iter().map(|(number, _)| number).collect::<Vec<_>>(),
+            "words": prompt.number("Words") / count,
+        })
+    };
+    json!({ "sections": notes.chunks(notes.len().div_ceil(count).max(1)).map(section).collect::<Vec<_>>() })
 }
 
 pub fn report(prompt: &Prompt) -> String {
     let (part, notes) = (prompt.field("Your part"), prompt.notes());
-    let draft = prompt.block("Draft");
+    let paragraphs = prompt.block("Draft").lines().filter(|line| line.starts_with('¶')).count();
+    let change = prompt.field("Change").to_lowercase();
     if notes.is_empty() {
-        "Unmet: there are no notes.".to_owned()
-    } else if !draft.is_empty() && part.to_lowercase().contains("shorter") {
-        let end = split_sentences(draft.split("\n\n").next().unwrap()).first().map_or(0, |range| range.end);
-        draft[..end].to_owned()
-    } else if !draft.is_empty() {
-        format!("{draft}\n\n{}", sentence(prompt, 5 + draft.len() % 2, *notes.last().unwrap(), 120))
+        "No answer: there are no notes.".to_owned()
+    } else if paragraphs > 1 && change.contains("shorter") {
+        "KEEP 1".to_owned()
+    } else if paragraphs > 0 && change.contains("shorter") {
+        sentence(prompt, 2, notes[0].0, sentences(notes[0].1)[0])
+    } else if paragraphs > 0 {
+        let added = sentence(prompt, 3 + paragraphs, notes[0].0, sentences(notes[0].1).last().unwrap());
+        format!("KEEP 1-{paragraphs}\n\n{added}")
     } else if part.starts_with("Study notes") {
-        let items = notes.iter().take(6).map(|note| format!("- {}\n", sentence(prompt, 4, *note, 200)));
-        format!("## {}\n\n{}", wording(prompt, 0).1.unwrap_or("Key facts"), items.collect::<String>())
+        let items = notes.iter().take(6).map(|(number, note)| format!("- {}\n", sentence(prompt, 4, *number, sentences(note)[0])));
+        format!("## {}\n\n{}", heading(prompt, "key facts"), items.collect::<String>())
     } else {
         prose(prompt, part, notes)
     }
 }
 
-fn prose(prompt: &Prompt, part: &str, mut notes: Vec<(usize, &str)>) -> String {
-    let length = prompt.number("Most words") * CHARACTERS_PER_WORD;
-    let mut text = String::new();
-    // Each part takes its own turn through the leads, so that no two write the same sentence.
-    let outline = prompt.0.lines().filter(|line| line.starts_with("- A ") || line.starts_with("- The opening"));
-    let first_turn = outline.into_iter().position(|line| line[2..] == *part).unwrap_or(0);
-    if part.starts_with("A ") {
-        let topic = part
-            .split_once(" on: ")
-            .map_or("Open questions".to_owned(), |(_, asks)| keywords(asks.split('?').next().unwrap()));
-        let mut letters = topic.chars();
-        let topic: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-        text = format!("## {}\n\n", wording(prompt, 0).1.unwrap_or(&topic));
-    } else if let Some(result) =
-        notes.iter().position(|(number, note)| prompt.0.contains(&format!("[{number}] {note} (output of")))
-    {
-        notes[..=result].rotate_right(1);
-    } else if !prompt.0.contains("side by side") {
-        // One writer opens with the note that is closest to the question.
-        notes.sort_by(|one, other| {
-            let question = prompt.field("Question");
-            let dates = |note: &str| question.starts_with("When") && note.contains(char::is_numeric);
-            let bearing = |note: &str| super::prompt::share(question, note) + f32::from(dates(note));
-            bearing(other.1).total_cmp(&bearing(one.1))
-        });
+fn prose(prompt: &Prompt, part: &str, notes: Vec<(usize, &str)>) -> String {
+    let is_reply = part.starts_with("A reply");
+    let length = if is_reply { 1 } else { prompt.number("Words") * CHARACTERS_PER_WORD };
+    let mut sources: Vec<(usize, &str)> =
+        notes.iter().flat_map(|(number, note)| sentences(note).into_iter().map(|source| (*number, source))).collect();
+    if !part.starts_with("Only the text") {
+        // It opens with the sentence that is closest to the question, or with a result.
+        let question = part.split_once("now asks: ").map_or(prompt.field("Question"), |(_, asked)| asked.split(" Only if").next().unwrap());
+        let bearing = |(number, source): &(usize, &str)| {
+            let is_own = prompt.0.lines().any(|line| line.starts_with(&format!("[{number}] ")) && line.ends_with(')') && !line.contains("(from a table"));
+            let dates = question.starts_with("When") && source.contains(char::is_numeric);
+            share(question, source) + f32::from(dates) + 2.0 * f32::from(is_own && !is_reply)
+        };
+        sources.sort_by(|one, other| bearing(other).total_cmp(&bearing(one)));
     }
-    for (index, note) in notes.iter().cycle().enumerate() {
-        let room = length.saturating_sub(text.chars().count());
-        if room == 0 {
+    let mut text = String::new();
+    // A part is as long as it was asked to be, even if it must say things twice, so that timings are for full work.
+    let turns = sources.len() * if part.starts_with("Only") { 3 } else { 1 };
+    for (turn, (number, source)) in sources.iter().cycle().take(turns).enumerate() {
+        if text.chars().count() >= length {
             break;
         }
-        text += &sentence(prompt, first_turn + index + index / notes.len(), *note, if index == 0 { 240 } else { room });
-        text += if (index + 1) % SENTENCES_PER_PARAGRAPH == 0 { "\n\n" } else { " " };
+        text += &sentence(prompt, turn + turn / sources.len() + usize::from(part.starts_with("Only the text")), *number, source);
+        text += if (turn + 1) % SENTENCES_PER_PARAGRAPH == 0 { "\n\n" } else { " " };
     }
     text.trim_end().to_owned()
 }
 
 /// Each card leaves the longest word out of a note.
 pub fn quiz(prompt: &Prompt) -> Value {
-    let card = |note: &(usize, &str)| {
-        let start = opening(note.1, 100);
+    let card = |(number, note): &(usize, &str)| {
+        let start = paraphrased(&first_words(sentences(note)[0], 12));
         let answer = start.split(' ').max_by_key(|word| word.len()).unwrap().trim_matches([',', ';', ':']);
         json!({
             "question": format!("Which word is missing? {}", start.replacen(answer, "…", 1)),
             "answer": answer,
             "wrong": ["marmalade", "bicycle", "trombone"],
-            "sentence": sentence(prompt, 0, *note, 240),
+            "sentence": sentence(prompt, 0, *number, sentences(note)[0]),
         })
     };
     json!({ "cards": prompt.notes().iter().take(4).map(card).collect::<Vec<_>>() })
