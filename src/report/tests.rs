@@ -62,7 +62,7 @@ fn charts_and_cards_are_numbered_like_sentences() {
 fn the_tally_counts_only_supported_sentences_as_supported() {
     use Verdict::*;
     let cases: [(&[Verdict], &str); 7] = [
-        (&[Supported, Supported, Partly, Contradicted, NoClaim], "2 of 4 supported, 2 need a look"),
+        (&[Supported, Supported, Partly, Contradicted, NoClaim], "2 of 4 supported, 2 need a look, 1 states no fact"),
         (
             &[Supported, Inferred, Yours, Doubtful, Unchecked],
             "1 of 5 supported, 1 inferred, 1 from your notes, 1 needs a look, 1 not checked",

@@ -2,7 +2,7 @@
 
 use super::{
     Block, Claim, claims, parse,
-    parse::{after_markers, chunks, markers},
+    parse::{after_markers, markers},
     splice,
 };
 
@@ -38,8 +38,11 @@ fn unfenced(reply: &str) -> &str {
 fn without_references(text: &str) -> &str {
     let is_entry = |line: &str| after_markers(line.trim_start_matches(['-', '*', ' '])).is_some();
     let mut end = text.len();
-    for chunk in chunks(text).into_iter().rev() {
-        let source = text.get(chunk.clone()).unwrap_or_default();
+    for start in text.rmatch_indices("\n\n").map(|(start, _)| start) {
+        let source = text.get(start..end).unwrap_or_default();
+        if source.trim().is_empty() {
+            continue;
+        }
         let mut lines = source.lines().filter(|line| !line.trim().is_empty());
         let first = lines.next().unwrap_or_default();
         let rest: Vec<&str> = lines.collect();
@@ -48,7 +51,7 @@ fn without_references(text: &str) -> &str {
         if !(is_entry(first) || heads_entries) || !rest.into_iter().all(is_entry) {
             break;
         }
-        end = chunk.start;
+        end = start;
         if is_title {
             break;
         }

@@ -136,7 +136,10 @@ impl Audit<'_> {
             return vec![format!("More than {MOST_POINTERS} source sentences were pointed at for it.")];
         }
         let workings: Vec<&str> = statement.working.iter().chain(&self.ruling.workings).map(String::as_str).collect();
-        let found = unexplained(self.sentence, &self.passages(), &workings);
+        let mut found = unexplained(self.sentence, &self.passages(), &workings);
+        // The rules only guess what a figure belongs to. The judge settles that by quoting the figure in its place.
+        let is_placed = |figure: &str| self.quotes_the_source() && self.ruling.words.contains(figure);
+        found.doubts.retain(|doubt| !matches!(doubt, Doubt::Misplaced(figure) if is_placed(figure)));
         let mut questions: Vec<String> = found.doubts.iter().map(Doubt::to_string).collect();
         let is_apart =
             shared_wording(self.sentence, &self.passages.join(" ")).is_some_and(|share| share < LEAST_SHARED);
@@ -154,8 +157,8 @@ impl Audit<'_> {
             (Verdict::Partly, format!("Only {} of the table's {} rows were read.", table.rows_read, table.rows))
         } else if rests_on(Authority::Person) {
             (Verdict::Yours, String::new())
-        } else if !found.workings.is_empty() {
-            (Verdict::Inferred, format!("Recomputed: {}", found.workings.join("; ")))
+        } else if !found.arithmetic().is_empty() {
+            (Verdict::Inferred, format!("Recomputed: {}", found.arithmetic().join("; ")))
         } else if statement.working.is_some() {
             (Verdict::Inferred, String::new())
         } else {

@@ -2,7 +2,7 @@
 
 use footnote::{
     evidence::{Link, Origin, Quote, SourceKind, Surroundings},
-    report::{
+    report::{Claim, 
         Block, Card, Chart, ChartKind, Check, Footnote, Head, Point, Quiz, Report, Verdict, Workings, claims,
         claims_mut, parse,
     },

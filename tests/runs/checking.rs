@@ -26,6 +26,7 @@ pub fn lazy_verdicts(call: &Call) -> Value {
 fn written_and_judged(text: &str, judge: fn(&Call) -> Option<Value>) -> (Lab, Report) {
     let (lab, text) = (Lab::new(1), text.to_owned());
     lab.interfere(move |call| match call.kind() {
+        "notes" => call.say(json!({ "notes": ["Orbits at an average distance of 384,400 kilometres, which light crosses", "Orbit tilted by about 5 degrees"] })),
         "report" => call.say(&text),
         "fixes" => call.say(json!({ "fixes": [] })),
         "verdicts" => call.say(judge(call)?),

@@ -4,7 +4,6 @@ use footnote::{
     desk::Status,
     evidence::SourceKind,
     model::ModelFault,
-    report::claims,
     research::{Again, Answer, Coverage, Gate, Gates, Models, NoteChanges, Options, Pause},
     sources::SourceFault,
 };
@@ -227,7 +226,7 @@ fn each_marker_opens_its_own_source_whatever_list_the_writer_appends() {
     assert!(
         !report.plain_text().contains("example.com")
             && titles(&report).contains(&"Tide")
-            && titles(&report).contains(&"Tidal power")
+            && titles(&report).contains(&"Tidal power"), "{:?} {}", titles(&report), report.plain_text()
     );
     assert_all_supported(&report);
 }

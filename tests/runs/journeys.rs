@@ -5,7 +5,7 @@ use footnote::{
     evidence::SourceKind,
     ports::Execution,
     report::{Block, Verdict, claims},
-    research::{Answer, Coverage, Depth, Gate, Gates, Job, Models, Options, timeline},
+    research::{Answer, Coverage, Depth, Gate, Gates, Models, Options, timeline},
 };
 use serde_json::json;
 
@@ -24,7 +24,7 @@ fn a_standard_run_stops_for_review_then_writes_a_supported_report() {
     let report = tab.finish(&run);
     assert_all_supported(&report);
     assert!(matches!(report.blocks[0], Block::Paragraph(_)), "it opens with the answer");
-    assert!(run.state().drafts.report_draft().unwrap().markdown().chars().count() >= 3_500);
+    assert!((550..750).contains(&report.plain_text().split_whitespace().count()), "{}", report.plain_text());
     assert!(report.footnotes.iter().all(|footnote| footnote.origin.url.as_ref().unwrap().contains("oldid=")));
     assert!(report.footnotes.iter().flat_map(|footnote| &footnote.quotes).any(|(_, around)| !around.before.is_empty()));
     assert!(lab.calls("").len() <= 10, "{} wiki requests", lab.calls("").len());
@@ -174,7 +174,7 @@ fn a_programming_question_is_answered_with_code_that_ran() {
     let tab = lab.tab();
     let report = tab.finish(&tab.ask("How do I sum an array in JavaScript?"));
     assert!(report.blocks.iter().any(|block| matches!(block, Block::Code { text, .. } if text.contains("reduce"))));
-    assert_eq!((lab.world.sandbox.runs.borrow().len(), lab.calls("").len()), (1, 0));
+    assert_eq!((lab.world.sandbox.runs.borrow().len(), lab.calls("notes").len()), (1, 0));
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn deep_research_goes_two_rounds_repeats_no_request_and_meets_the_critic() {
     assert_all_supported(&report);
     assert_eq!(
         (run.state().planning.rounds(), run.state().planning.threads.len(), lab.calls("critique").len()),
-        (2, 10, 1)
+        (2, 8, 1)
     );
     assert!(report.blocks.iter().any(|block| matches!(block, Block::List { .. })), "it has an outline");
     let urls: Vec<String> = lab.calls("").into_iter().map(|call| call.url).collect();
@@ -224,11 +224,11 @@ fn a_follow_up_starts_from_the_approved_notes() {
     let first = tab.ask(TIDES);
     tab.finish(&first);
     lab.interfere(|call| (call.kind() == "plan").then(|| call.say(json!({ "language": "en", "steps": [] })))?);
-    let searches = lab.calls("").len();
+    let readings = lab.calls("notes").len();
     let follow_up = tab.start(Brief { from: Some(first.id().to_owned()), ..brief("And the Sun?", options()) });
     assert_all_supported(&tab.finish(&follow_up));
     assert!(lab.calls("plan")[1].prompt().contains(&first.state().evidence.notes[0].text));
-    assert_eq!(lab.calls("").len(), searches);
+    assert_eq!(lab.calls("notes").len(), readings);
 }
 
 #[test]

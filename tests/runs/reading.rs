@@ -86,7 +86,8 @@ fn on_a_small_context_every_approved_note_reaches_a_writer() {
     let prompts: String = lab.calls("report").iter().map(|call| call.prompt().to_owned()).collect();
     let kept = run.state().evidence.kept_numbers();
     assert!(kept.len() > 40 && kept.iter().all(|number| prompts.contains(&format!("\n[{number}] "))));
-    assert!(lab.calls("any").iter().all(|call| call.prompt().len() < 4_096 * 3) && report.tally().supported > 40);
+    let longest = lab.calls("any").into_iter().max_by_key(|call| call.prompt().len()).unwrap();
+    assert!(longest.prompt().len() < 4_096 * 3 && report.tally().supported > 40, "{} {}", report.tally(), longest.prompt().len());
 }
 
 #[test]
@@ -124,7 +125,7 @@ fn a_length_that_is_asked_for_is_shared_among_the_writers() {
     tab.start(brief("Write 3,000 words on the harbour review", options));
     let asked = |call: &Call| call.prompt().lines().find_map(|line| line.strip_prefix("Words: ")?.parse::<usize>().ok()).unwrap();
     let total: usize = lab.calls("report").iter().map(asked).sum();
-    assert!((2_900..=3_000).contains(&total), "{total}");
+    assert!((3_000..=3_300).contains(&total), "{total}");
 }
 
 #[test]

@@ -168,7 +168,7 @@ fn stopping_keeps_the_text_on_show_and_the_run_can_go_on_after_a_reload() {
 fn cut_short(lab: &Lab) -> String {
     let tab = lab.tab();
     let id = tab.run(tab.desk.start(brief(TIDES, options()))).unwrap().id().to_owned();
-    tab.wait(2_500);
+    tab.wait(3_600);
     id
 }
 

@@ -15,9 +15,9 @@ fn capped(caps: Caps) -> Options {
 #[test]
 fn at_the_cap_the_person_can_raise_it() {
     let tab = Lab::new(1).tab();
-    let run = tab.start(brief(TIDES, capped(Caps { cost: 0.008, ..Caps::default() })));
+    let run = tab.start(brief(TIDES, capped(Caps { cost: 0.004, ..Caps::default() })));
     assert_eq!(run.status(), Status::Paused(Pause::Cap));
-    assert!(run.state().spending.ledger.spent().dollars() <= 0.008);
+    assert!(run.state().spending.ledger.spent().dollars() <= 0.004);
     tab.run(run.configure(capped(Caps::default()))).unwrap();
     assert_eq!(tab.resume(&run), Status::Finished);
     assert_all_supported(&report(&run));
@@ -87,7 +87,7 @@ fn a_call_cut_off_with_no_usage_counts_at_its_worst_case() {
     let lab = Lab::new(1);
     let mut is_first = true;
     lab.interfere(move |call| {
-        std::mem::take(&mut is_first).then(|| call.say(call.script()).unwrap().cut(3, Ending::Drop))
+        (call.kind() == "plan" && std::mem::take(&mut is_first)).then(|| call.say(call.script()).unwrap().cut(3, Ending::Drop))
     });
     let ledger = lab.tab().ask(ONE_FACT).state().spending.ledger;
     assert!(ledger.held.tokens() > 900 && ledger.requests == 3, "{ledger:?}");

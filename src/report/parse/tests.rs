@@ -67,6 +67,7 @@ fn ranges_cover_markers_and_delimiters() {
     let markdown = "# T\n\n**Tides** rise [1]. \\*Seas* fall.[2] [Moons](http://x) pull *hard.*\n\n\
         - One &amp; all [3].\n\n| A | B |\n|---|---|\n| x | 1 [4] |\n";
     let expected = [
+        "T",
         "**Tides** rise [1].",
         "\\*Seas* fall.[2]",
         "[Moons](http://x) pull *hard.*",

@@ -8,6 +8,7 @@ use super::{
     working::{Outcome, recompute},
 };
 
+const COUNT: &str = "count(";
 /// A judge offers one for each figure, so more than this is noise.
 const MOST_WORKINGS: usize = 8;
 /// How far a ratio in words may stray from the source's: "seven in ten" is fair for 69.97%.
@@ -18,6 +19,13 @@ pub struct Unexplained {
     pub doubts: Vec<Doubt>,
     /// The workings that cleared a doubt.
     pub workings: Vec<String>,
+}
+
+impl Unexplained {
+    /// The workings that calculate something. Counting what a passage lists is only reading it.
+    pub fn arithmetic(&self) -> Vec<&str> {
+        self.workings.iter().map(String::as_str).filter(|working| !working.starts_with(COUNT)).collect()
+    }
 }
 
 /// Compares `sentence` with the passages. A figure that they lack is cleared only by a working that draws on them
@@ -69,7 +77,7 @@ fn shown_by<'a>(
             .map(|figure| claim.tokens.written(figure.tokens.clone()))
             .collect()
     };
-    if let Some(items) = working.strip_prefix("count(").and_then(|rest| rest.rsplit_once(')')) {
+    if let Some(items) = working.strip_prefix(COUNT).and_then(|rest| rest.rsplit_once(')')) {
         let count = count(items.0, passages).ok_or_else(|| Doubt::FalseWorking(working.to_owned()))?;
         return Ok(figures(&|figure| figure.is(count as f64)));
     }
@@ -78,8 +86,8 @@ fn shown_by<'a>(
         if ![share, share / 100.0].iter().any(|share| (part / whole / share - 1.0).abs() <= RATIO_ERROR) {
             return Err(Doubt::FalseWorking(working.to_owned()));
         }
-        let is_share = |figure: &Figure| figure.is(part / whole);
-        let has_both = [part, whole].iter().all(|term| claim.figures.iter().any(|figure| figure.is(*term)));
+        let is_share = |figure: &Figure| figure.form != Form::Year && part < whole && figure.is(part / whole);
+        let has_both = part < whole && [part, whole].iter().all(|term| claim.figures.iter().any(|figure| figure.is(*term)));
         let is_term = |figure: &Figure| figure.form != Form::Year && (figure.is(part) || figure.is(whole));
         return Ok(figures(&|figure| is_share(figure) || (has_both && is_term(figure))));
     }

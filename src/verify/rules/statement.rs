@@ -32,14 +32,14 @@ impl<'a> Statement<'a> {
         Self { figures: figures(&tokens, language), dates, dated, tokens, language }
     }
 
-    /// Small numbers that a dash joins: a score or a range.
-    fn pairs(&self) -> impl Iterator<Item = [&Figure; 2]> {
+    /// Small numbers that one of `links` joins: a score or a range.
+    fn pairs(&self, links: &'static str) -> impl Iterator<Item = [&Figure; 2]> {
         let is_small = |figure: &Figure| {
             self.tokens.integer(figure.tokens.start).is_some() && figure.value() < 100.0 && !self.is_in_date(figure)
         };
         let joined = move |[a, b]: &[&Figure; 2]| {
             a.tokens.end + 1 == b.tokens.start
-                && listed("- –", self.tokens.text(a.tokens.end))
+                && listed(links, self.tokens.text(a.tokens.end))
                 && is_small(a)
                 && is_small(b)
         };
@@ -111,13 +111,13 @@ impl Sources<'_> {
 
     /// The pairs in `claim`, such as 3–1, that the passages do not give although they give others.
     pub fn altered_pairs<'c>(&self, claim: &Statement<'c>) -> Vec<&'c str> {
-        let given: Vec<[&Figure; 2]> = self.0.iter().flat_map(Statement::pairs).collect();
+        let given: Vec<[&Figure; 2]> = self.0.iter().flat_map(|source| source.pairs("- – to and bis und a et y")).collect();
         let is_given = |[a, b]: &[&Figure; 2]| {
             given.iter().any(|[c, d]| (a.renders(c) && b.renders(d)) || (a.renders(d) && b.renders(c)))
         };
         // A figure that is missing altogether is doubted by itself.
         let has_parts = |pair: &[&Figure; 2]| pair.iter().all(|figure| self.support_figure(figure, claim));
-        let altered = claim.pairs().filter(|pair| !given.is_empty() && has_parts(pair) && !is_given(pair));
+        let altered = claim.pairs("- –").filter(|pair| !given.is_empty() && has_parts(pair) && !is_given(pair));
         altered.map(|[a, b]| claim.tokens.written(a.tokens.start..b.tokens.end)).collect()
     }
 

@@ -157,6 +157,7 @@ fn a_figure_that_the_passage_lacks_is_cleared_only_by_a_working_that_holds() {
     let cases = [
         ("They married in 1959 and divorced in 1964.", "They divorced five years later.", "1964 - 1959", "1964 - 1958"),
         ("He won with 70% of the vote.", "He took seven votes in every ten.", "70 / 100 = 7 / 10", "70 / 100 = 7 / 12"),
+        ("They met in December 2013 and married in August 2014.", "They married eight months later.", "August 2014 - December 2013", "August 2014 - May 2013"),
         ("Ann, Ben and Cy joined.", "The band had 3 members.", "count(Ann; Ben; Cy)", "count(Ann; Ben; Di)"),
     ];
     for (passage, sentence, holds, fails) in cases {
@@ -174,6 +175,7 @@ fn a_figure_that_the_passage_lacks_is_cleared_only_by_a_working_that_holds() {
 fn fair_renderings_of_a_figure_raise_no_doubt() {
     let cases = [
         ("Its capacity is 75,643.", "The stadium holds a little over 75,000 people."),
+        ("Dogs live 10 to 13 years, and cats 12–15.", "Dogs reach 10–13."),
         ("They won a record 19th league title.", "They won their nineteenth title."),
         ("It drew 12,740,000 viewers.", "It drew 12.74 million viewers."),
         ("It drew 12.74million viewers.", "It drew 12.74 million viewers."),

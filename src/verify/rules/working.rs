@@ -20,6 +20,8 @@ const FACTORS: [f64; 24] = [
 ];
 /// Terms that need no source: an inclusive count, a remainder of a hundred per cent, and the scales of temperature.
 const OFFSETS: [f64; 4] = [1.0, 100.0, 32.0, 273.15];
+/// Stands for the day in a date that gives only its month.
+const MID_MONTH: u32 = 15;
 const DEEPEST_BRACKETS: usize = 32;
 
 #[derive(Clone, Copy)]
@@ -205,7 +207,7 @@ impl Parser<'_> {
             tokens.integer(self.at + 2).is_none() || !tokens.written(date.tokens.clone()).contains([' ', '/'])
         };
         let date = self.working.dates.iter().filter(|date| date.tokens.start == self.at).find(is_date)?;
-        let day = NaiveDate::from_ymd_opt(date.year?.try_into().ok()?, date.month, date.day?)?;
+        let day = NaiveDate::from_ymd_opt(date.year?.try_into().ok()?, date.month, date.day.unwrap_or(MID_MONTH))?;
         self.note_operand(self.sources.support_date(date), false, date.tokens.end);
         Some(Value::Day(day))
     }

@@ -31,7 +31,7 @@ pub async fn report(writers: &Writers<'_>, is_frugal: bool) -> Result<Vec<Option
     if fits && (words < WORDS_FOR_SECTIONS || (is_frugal && words <= MOST_FOR_ONE_WRITER)) {
         return Ok(vec![whole(writers, words).await?]);
     }
-    let opening_words = (words / 12).clamp(50, 130);
+    let opening_words = (words / 12).clamp(50, 110);
     let (opening, sections) = join(
         opening(writers, opening_words),
         outline(&task.child(Key::Outline), words.saturating_sub(opening_words), room),
@@ -80,8 +80,9 @@ async fn opening(writers: &Writers<'_>, words: usize) -> Result<Option<Written>,
         notes.sort_by_cached_key(turn);
     }
     let part = format!(
-        "Only the opening, with no heading: the direct answer to the whole question, in one paragraph of short \
-         sentences. Sections by other writers follow with the dates, figures and details, so leave those to them. {}",
+        "Only the opening, with no heading: the direct answer to the whole question, in one flowing \
+         paragraph that gives the main point and its chief reasons. Sections by other writers follow with the dates, \
+         figures and details, so leave those to them. {}",
         if sees_all { unmet::BRIEF } else { "" }
     );
     let prompt = |prompt: Prompt| brief(prompt, state, &part, words).some_notes(state, &notes);
@@ -103,8 +104,9 @@ async fn section(
     };
     let part = format!(
         "Only the text of section {}, without its heading. The reader has read the opening and the sections before \
-         yours: do not say again what the opening says, or introduce again whom it introduces, but tell what lies \
-         behind it. {ending}",
+         yours, so do not restate the opening's verdict or introduce again whom it introduces. But the opening is only \
+         a sketch: tell your own notes' events in full, with their dates and figures, even those that it mentions. \
+         {ending}",
         index + 1
     );
     let prompt = |prompt: Prompt| {
