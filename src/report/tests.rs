@@ -31,8 +31,7 @@ fn numbers(report: &Report) -> Vec<Vec<usize>> {
 
 #[test]
 fn there_is_one_list_numbered_by_first_citation() {
-    let report =
-        report("Moons pull [2]. Tides rise [1]. Both move [3]. Moons turn [4].");
+    let report = report("Moons pull [2]. Tides rise [1]. Both move [3]. Moons turn [4].");
     assert_eq!(numbers(&report), [vec![1], vec![2], vec![2, 3], vec![1]]);
     assert_eq!(report.footnotes, [footnote("Moon", 1), footnote("Tide", 1), footnote("Moon", 5)]);
 }
@@ -50,7 +49,8 @@ fn charts_and_cards_are_numbered_like_sentences() {
     let point = Point { label: "A".into(), y: 1.0, note: 2, ..Point::default() };
     let (title, x_label, y_label) = Default::default();
     let mut blocks = parse("Tides rise [1].");
-    blocks.push(Block::Chart(Chart { kind: ChartKind::Bar, title, x_label, y_label, points: vec![point] }.with_claims()));
+    blocks
+        .push(Block::Chart(Chart { kind: ChartKind::Bar, title, x_label, y_label, points: vec![point] }.with_claims()));
     assert_eq!(Report::assemble(Head::default(), blocks, &evidence).blocks[1].last_footnote(), 2);
 
     let card = |note| Card { answer: Claim { notes: vec![note], ..Claim::default() }, ..Card::default() };

@@ -83,7 +83,14 @@ pub fn report(text: &str) -> Report {
         Block::Formula(own()),
         Block::Chart(chart),
     ];
-    let head = Head { title: own(), language: own(), unmet: vec![own()], writer: Some(own()), written: u64::MAX, ..Head::default() };
+    let head = Head {
+        title: own(),
+        language: own(),
+        unmet: vec![own()],
+        writer: Some(own()),
+        written: u64::MAX,
+        ..Head::default()
+    };
     Report::assemble(head, blocks, &|_| vec![footnote.clone()])
 }
 

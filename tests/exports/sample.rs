@@ -2,8 +2,8 @@
 
 use footnote::{
     evidence::{Link, Origin, Quote, SourceKind, Surroundings},
-    report::{Claim, 
-        Block, Card, Chart, ChartKind, Check, Footnote, Head, Point, Quiz, Report, Verdict, Workings, claims,
+    report::{
+        Block, Card, Chart, ChartKind, Check, Claim, Footnote, Head, Point, Quiz, Report, Verdict, Workings, claims,
         claims_mut, parse,
     },
 };
@@ -133,6 +133,9 @@ pub fn report() -> Report {
     }
     let values = [("North", 1950.0, 12e3), ("North", 2000.0, 48.5e3), ("South", 1950.0, 30e3), ("South", 2000.0, 21e3)];
     blocks.extend([ChartKind::Bar, ChartKind::Line].map(|kind| Block::Chart(chart(kind, &values))));
+    for value in claims_mut(&mut blocks).into_iter().filter(|claim| claim.notes == [7]) {
+        value.check.verdict = Verdict::Supported;
+    }
     let head = Head {
         title: "Why do tides rise?".into(),
         language: "en".into(),

@@ -14,7 +14,9 @@ const MOON: &str = "The Moon orbits at an average distance of 384,400 kilometres
 pub fn lazy_verdicts(call: &Call) -> Value {
     let lines: Vec<&str> = call.prompt().lines().collect();
     let mut supported = Vec::new();
-    for (at, _) in lines.iter().enumerate().filter(|(_, line)| line.starts_with('S') && line[1..].starts_with(char::is_numeric)) {
+    for (at, _) in
+        lines.iter().enumerate().filter(|(_, line)| line.starts_with('S') && line[1..].starts_with(char::is_numeric))
+    {
         let cited = lines.get(at + 1).and_then(|line| line.strip_prefix("  cites: ")).unwrap_or("1");
         let by: Vec<usize> = cited.split([',', '-', ' ']).filter_map(|number| number.parse().ok()).collect();
         supported.push(json!({ "n": supported.len() + 1, "by": by, "sums": [] }));
@@ -81,7 +83,9 @@ fn a_contradiction_stands_only_with_the_source_s_own_words() {
     assert!(check.reason.contains("“384,400”") && check.judge == "stand-in", "{check:?}");
 
     let (_, report) = written_and_judged(&format!("{MOON} [1]."), |_| {
-        Some(json!({ "problems": [{ "n": 1, "by": [1], "words": "12 parsecs", "verdict": "contradicted", "fix": "It is 12 parsecs away." }] }))
+        Some(
+            json!({ "problems": [{ "n": 1, "by": [1], "words": "12 parsecs", "verdict": "contradicted", "fix": "It is 12 parsecs away." }] }),
+        )
     });
     assert_eq!((first(&report).check.verdict, first(&report).check.correction.as_str()), (Verdict::Doubtful, ""));
 }
@@ -106,18 +110,28 @@ fn a_marker_with_no_note_vanishes_and_is_no_support() {
     let report = written(&format!("{MOON} [1][77]. Penguins enjoy brisk winter picnics [77]."));
     let claims = claims(&report.blocks);
     assert_eq!((claims[0].footnotes.as_slice(), claims[1].footnotes.len()), (&[1][..], 0));
-    assert_eq!((claims[1].check.verdict, claims[1].text.as_str()), (Verdict::NotFound, "Penguins enjoy brisk winter picnics."));
+    assert_eq!(
+        (claims[1].check.verdict, claims[1].text.as_str()),
+        (Verdict::NotFound, "Penguins enjoy brisk winter picnics.")
+    );
 }
 
 #[test]
 fn arithmetic_is_recomputed_whether_the_writer_or_the_judge_gives_it() {
-    let there_and_back = |figure: &str, marker: &str| format!("There and back, the distance to the Moon is {figure} kilometres [1]{marker}.");
-    let text = there_and_back("768,800", "[= 384400 + 384400]") + " " + &there_and_back("778,800", "[= 384400 + 384400]");
-    assert_eq!(verdicts(&written_and_judged(&text, |call| Some(lazy_verdicts(call))).1), [Verdict::Inferred, Verdict::Doubtful]);
+    let there_and_back = |figure: &str, marker: &str| {
+        format!("There and back, the distance to the Moon is {figure} kilometres [1]{marker}.")
+    };
+    let text =
+        there_and_back("768,800", "[= 384400 + 384400]") + " " + &there_and_back("778,800", "[= 384400 + 384400]");
+    assert_eq!(
+        verdicts(&written_and_judged(&text, |call| Some(lazy_verdicts(call))).1),
+        [Verdict::Inferred, Verdict::Doubtful]
+    );
 
     let (lab, report) = written_and_judged(&there_and_back("768,800", ""), |call| {
         let mut reply = lazy_verdicts(call);
-        reply["supported"][0]["sums"] = json!(Vec::from_iter(call.prompt().contains("in question: The figure 768,800").then_some("384400 * 2")));
+        reply["supported"][0]["sums"] =
+            json!(Vec::from_iter(call.prompt().contains("in question: The figure 768,800").then_some("384400 * 2")));
         Some(reply)
     });
     assert_eq!((first(&report).check.reason.as_str(), lab.calls("verdicts").len()), ("Recomputed: 384400 * 2", 2));
@@ -125,9 +139,15 @@ fn arithmetic_is_recomputed_whether_the_writer_or_the_judge_gives_it() {
 
 #[test]
 fn a_true_sentence_with_the_wrong_citation_or_none_is_cited_anew_and_not_rewritten() {
-    let (lab, report) = written_and_judged("The Moon always keeps the same face turned towards the Earth [1].", |_| None);
+    let (lab, report) =
+        written_and_judged("The Moon always keeps the same face turned towards the Earth [1].", |_| None);
     assert_all_supported(&report);
-    assert!(report.footnotes[0].quotes.iter().any(|(quote, around)| quote.text.contains("face") && !around.after.is_empty()));
+    assert!(
+        report.footnotes[0]
+            .quotes
+            .iter()
+            .any(|(quote, around)| quote.text.contains("face") && !around.after.is_empty())
+    );
     assert!(lab.calls("fixes").is_empty() && lab.calls("verdicts").len() > 1);
     assert_all_supported(&written(&format!("{MOON}.")));
 }
@@ -145,14 +165,19 @@ fn no_wording_and_no_heading_escapes_the_check() {
 fn what_is_unmet_comes_first_only_if_it_is_the_main_thing() {
     for (label, comes_first) in [("Unmet", false), ("No answer", true)] {
         let head = written(&format!("{MOON} [1].\n\n{label}: no journal articles were read.\nUnmet: none")).head;
-        assert_eq!((head.unmet, head.unmet_comes_first), (vec!["no journal articles were read.".to_owned()], comes_first));
+        assert_eq!(
+            (head.unmet, head.unmet_comes_first),
+            (vec!["no journal articles were read.".to_owned()], comes_first)
+        );
     }
 }
 
 fn with_repair(fix: &'static str) -> (Lab, Tab, footnote::desk::OpenRun) {
     let lab = Lab::new(1);
     lab.interfere(move |call| match call.kind() {
-        "report" if !call.prompt().contains("Draft:") => call.say("The Moon orbits at an average distance of 999,000 kilometres [1]."),
+        "report" if !call.prompt().contains("Draft:") => {
+            call.say("The Moon orbits at an average distance of 999,000 kilometres [1].")
+        }
         "fixes" => call.say(json!({ "fixes": [{ "n": 1, "text": fix }] })),
         _ => None,
     });
@@ -167,7 +192,12 @@ fn a_repair_is_checked_shown_and_can_be_undone_for_good() {
     let (lab, tab, run) = with_repair("The Moon orbits at an average distance of 384,400 kilometres [1].");
     let mended = report(&run);
     assert_eq!(mended.tally().to_string(), "1 of 1 supported, 1 repaired");
-    assert!(first(&mended).repair.as_ref().is_some_and(|repair| repair.before.contains("999,000") && repair.reason.contains("384,400")));
+    assert!(
+        first(&mended)
+            .repair
+            .as_ref()
+            .is_some_and(|repair| repair.before.contains("999,000") && repair.reason.contains("384,400"))
+    );
 
     tab.answer(&run, Answer::Undo(first(&mended).key.clone()));
     assert_eq!(verdicts(&report(&run)), [Verdict::Contradicted]);
@@ -205,13 +235,16 @@ fn a_corrected_note_is_the_person_s_with_the_source_beside_it() {
         let tab = lab.tab();
         let run = tab.start(brief(ONE_FACT, options));
         let state = run.state();
-        let (number, _) = state.evidence.numbered_notes().find(|(_, note)| note.source_text().contains("384,400")).unwrap();
+        let (number, _) =
+            state.evidence.numbered_notes().find(|(_, note)| note.source_text().contains("384,400")).unwrap();
         let unticked = state.evidence.kept_numbers().into_iter().filter(|other| *other != number).collect();
         let edited = vec![(number, "The Moon orbits at an average distance of 391,000 kilometres.".to_owned())];
         tab.answer(&run, Answer::Notes(NoteChanges { unticked, edited, added: Vec::new() }, None));
         let report = report(&run);
         assert!(first(&report).text.contains("391,000") && verdicts(&report) == [Verdict::Yours], "{report:#?}");
-        let quoted = |figure| report.footnotes.iter().flat_map(|footnote| &footnote.quotes).any(|(quote, _)| quote.text.contains(figure));
+        let quoted = |figure| {
+            report.footnotes.iter().flat_map(|footnote| &footnote.quotes).any(|(quote, _)| quote.text.contains(figure))
+        };
         assert!(quoted("391,000") && quoted("384,400") && lab.calls("fixes").is_empty());
     }
 }
@@ -219,14 +252,20 @@ fn a_corrected_note_is_the_person_s_with_the_source_beside_it() {
 #[test]
 fn the_judge_reads_the_source_and_not_the_label_with_a_model_of_its_own() {
     let lab = Lab::new(1);
-    lab.interfere(|call| (call.kind() == "notes").then(|| call.say(call.script().replacen("[\"", "[\"Reportedly, ", 1)))?);
+    lab.interfere(|call| {
+        (call.kind() == "notes").then(|| call.say(call.script().replacen("[\"", "[\"Reportedly, ", 1)))?
+    });
     let tab = lab.tab();
     let models = Some(Models { main: model("stand-in"), checker: Some(model("stand-in-large")), ..Models::default() });
     let run = tab.start(brief(ONE_FACT, Options { models, ..options() }));
     assert_eq!(first(&tab.finish(&run)).check.judge, "stand-in-large");
     assert!(run.state().evidence.notes[0].text.starts_with("Reportedly"));
     for call in lab.calls("verdicts") {
-        assert!(call.body["model"] == "stand-in-large" && call.body["temperature"] == 0.0 && !call.prompt().contains("Reportedly"));
+        assert!(
+            call.body["model"] == "stand-in-large"
+                && call.body["temperature"] == 0.0
+                && !call.prompt().contains("Reportedly")
+        );
     }
 }
 
@@ -240,7 +279,10 @@ fn an_edit_is_checked_again_with_what_leans_on_it_and_no_more() {
     let edited = markdown.replacen("\n\n##", " Zorblat began the interval [2, 7] in 1066 [1].\n\n##", 1);
     tab.answer(&run, Answer::Edit(edited.clone()));
     let after = report(&run);
-    assert_eq!((gate(&run), run.state().drafts.report_draft().unwrap().markdown(), after.tally().need_a_look), (Gate::Draft, edited, 1));
+    assert_eq!(
+        (gate(&run), run.state().drafts.report_draft().unwrap().markdown(), after.tally().need_a_look),
+        (Gate::Draft, edited, 1)
+    );
     assert!(after.plain_text().contains("the interval [2, 7] in 1066."));
     assert!(lab.calls("verdicts")[checked..].iter().all(|call| !call.prompt().contains("S2: ")));
     assert_eq!(run.state().report(0).unwrap(), before);
@@ -272,7 +314,9 @@ fn the_critic_sends_a_draft_back_at_most_twice_to_the_writer_or_to_research() {
 
 #[test]
 fn a_row_cited_after_its_last_bar_and_a_real_section_on_sources_are_kept() {
-    let report = written("| Body | Distance |\n|-|-|\n| Moon | 384,400 kilometres | [1]\n\n## Sources\n\n- A distance of 384,400 kilometres [1]");
+    let report = written(
+        "| Body | Distance |\n|-|-|\n| Moon | 384,400 kilometres | [1]\n\n## Sources\n\n- A distance of 384,400 kilometres [1]",
+    );
     assert_eq!(report.tally().supported, 2, "{report:#?}");
 }
 
@@ -286,7 +330,8 @@ fn a_marker_before_its_sentence_cites_that_sentence() {
 
 #[test]
 fn sentences_that_differ_only_by_a_negation_both_stay_and_are_judged() {
-    let report = written(&format!("{MOON} [1].\n\nThe Moon never orbits at an average distance of 384,400 kilometres [1]."));
+    let report =
+        written(&format!("{MOON} [1].\n\nThe Moon never orbits at an average distance of 384,400 kilometres [1]."));
     assert_eq!(verdicts(&report), [Verdict::Supported, Verdict::Contradicted]);
 }
 
@@ -308,7 +353,9 @@ fn a_text_that_draws_on_no_note_gives_way_to_the_passages() {
 #[test]
 fn the_output_of_code_that_read_no_source_supports_nothing() {
     let lab = Lab::new(1);
-    lab.world.sandbox.script(|_, _| Ok(footnote::ports::Execution::Printed("Mount Everest is 9,500 m high.".to_owned())));
+    lab.world
+        .sandbox
+        .script(|_, _| Ok(footnote::ports::Execution::Printed("Mount Everest is 9,500 m high.".to_owned())));
     let tab = lab.tab();
     let report = tab.finish(&tab.ask("How high is Everest, in JavaScript?"));
     assert!(first(&report).text.contains("9,500") && first(&report).check.reason.contains("read no source"));
@@ -318,21 +365,36 @@ fn the_output_of_code_that_read_no_source_supports_nothing() {
 #[test]
 fn a_chart_s_value_is_judged_with_its_label() {
     let lab = Lab::new(1);
-    lab.interfere(|call| (call.kind() == "analysis").then(|| call.say(call.script().replace("\"label\":\"Phoenix\"", "\"label\":\"Zorblat Canal Towns\"")))?);
+    lab.interfere(|call| {
+        (call.kind() == "analysis")
+            .then(|| call.say(call.script().replace("\"label\":\"Phoenix\"", "\"label\":\"Zorblat Canal Towns\"")))?
+    });
     let tab = lab.tab();
     let report = tab.finish(&tab.ask(CITIES));
     let chart = report.blocks.iter().find(|block| matches!(block, Block::Chart(_))).unwrap();
-    let doubted: Vec<&str> = chart.counted_claims().iter().filter(|claim| claim.check.verdict.needs_a_look()).map(|claim| &*claim.text).collect();
+    let doubted: Vec<&str> = chart
+        .counted_claims()
+        .iter()
+        .filter(|claim| claim.check.verdict.needs_a_look())
+        .map(|claim| &*claim.text)
+        .collect();
     assert!(doubted.len() == 1 && doubted[0].contains("Zorblat") && report.tally().need_a_look == 1, "{doubted:?}");
 }
 
 #[test]
 fn a_superlative_over_a_table_that_was_read_in_part_does_not_pass() {
     let lab = Lab::new(1);
-    let rows: String = (0..4_000).map(|row| format!("|-\n| Harbour {row} || Coast {} || {}\n", row % 7, 10 + row * 7 % 3_001)).collect();
-    lab.stand_ins.borrow_mut().wiki.edit("Harbours", &format!("Harbours by depth.\n\n{{| class=\"wikitable\"\n! Name !! Coast !! Depth\n{rows}|}}"));
+    let rows: String = (0..4_000)
+        .map(|row| format!("|-\n| Harbour {row} || Coast {} || {}\n", row % 7, 10 + row * 7 % 3_001))
+        .collect();
+    lab.stand_ins.borrow_mut().wiki.edit(
+        "Harbours",
+        &format!("Harbours by depth.\n\n{{| class=\"wikitable\"\n! Name !! Coast !! Depth\n{rows}|}}"),
+    );
     lab.interfere(|call| match call.kind() {
-        "plan" => call.say(json!({ "words": 40, "steps": [{ "ask": "Which of the harbours is the deepest?", "search": "Harbours" }] })),
+        "plan" => call.say(
+            json!({ "words": 40, "steps": [{ "ask": "Which of the harbours is the deepest?", "search": "Harbours" }] }),
+        ),
         "notes" => call.say(json!({ "notes": ["Harbour depth [3]"], "gap": null })),
         "verdicts" if call.prompt().contains("all_rows") => {
             let mut reply = lazy_verdicts(call);
@@ -345,5 +407,9 @@ fn a_superlative_over_a_table_that_was_read_in_part_does_not_pass() {
     let tab = lab.tab();
     let options = Options { caps: footnote::research::Caps { tokens: 4_000_000, cost: 5.0 }, ..options() };
     let report = tab.finish(&tab.start(brief("Which harbour is the deepest?", options)));
-    assert!(first(&report).check.verdict == Verdict::Partly && first(&report).check.reason.contains("4000 rows were read"), "{:?}", first(&report));
+    assert!(
+        first(&report).check.verdict == Verdict::Partly && first(&report).check.reason.contains("4000 rows were read"),
+        "{:?}",
+        first(&report)
+    );
 }

@@ -53,12 +53,19 @@ fn a_request_for_more_reads_stops_for_review_and_checks_only_the_new_paragraph()
 fn a_selected_passage_reaches_the_writer() {
     let (lab, tab, run) = finished();
     tab.answer(&run, Answer::About("Expand this".to_owned(), "the spring tide".to_owned()));
-    assert!(lab.calls("report").last().unwrap().prompt().contains("Change: Expand this (This is about the passage “the spring tide”.)"));
+    assert!(
+        lab.calls("report")
+            .last()
+            .unwrap()
+            .prompt()
+            .contains("Change: Expand this (This is about the passage “the spring tide”.)")
+    );
 }
 
 #[test]
 fn a_refusal_or_a_change_that_cannot_be_made_is_shown_and_the_report_stays() {
-    for (reply, shown) in [("I'm sorry, but I can't help.", "can't help"), ("Unmet: no figures for 2024.", "for 2024")] {
+    for (reply, shown) in [("I'm sorry, but I can't help.", "can't help"), ("Unmet: no figures for 2024.", "for 2024")]
+    {
         let (lab, tab, run) = finished();
         let before = report(&run);
         lab.interfere(move |call| (call.kind() == "report").then(|| call.say(reply))?);
@@ -84,7 +91,11 @@ fn a_request_can_be_cancelled_at_any_moment() {
         }
         if run.status() != Status::Finished {
             tab.run(run.cancel_request()).unwrap();
-            assert_eq!((tab.run(tab.rested(&run)), lab.world.network.in_flight()), (Status::Finished, 0), "at {moment}");
+            assert_eq!(
+                (tab.run(tab.rested(&run)), lab.world.network.in_flight()),
+                (Status::Finished, 0),
+                "at {moment}"
+            );
             let reopened = lab.tab().open(run.id());
             assert_eq!(report(&reopened).plain_text(), before.plain_text(), "at {moment}");
             assert_eq!(reopened.state().conversation.turns[0].standing, TurnStanding::Cancelled);

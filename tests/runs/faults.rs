@@ -226,7 +226,10 @@ fn each_marker_opens_its_own_source_whatever_list_the_writer_appends() {
     assert!(
         !report.plain_text().contains("example.com")
             && titles(&report).contains(&"Tide")
-            && titles(&report).contains(&"Tidal power"), "{:?} {}", titles(&report), report.plain_text()
+            && titles(&report).contains(&"Moon"),
+        "{:?} {}",
+        titles(&report),
+        report.plain_text()
     );
     assert_all_supported(&report);
 }

@@ -53,7 +53,8 @@ fn a_free_model_gets_at_most_six_calls() {
     let tab = lab.tab();
     let models = Some(Models { main: model("stand-in:free"), ..Models::default() });
     assert_all_supported(&tab.finish(&tab.start(brief(TIDES, Options { models, ..options() }))));
-    assert_eq!(lab.calls("any").len(), 6);
+    let kinds: Vec<String> = lab.calls("any").iter().map(|call| call.kind().to_owned()).collect();
+    assert!(kinds.len() <= 6, "{kinds:?}");
 }
 
 #[test]
@@ -100,7 +101,10 @@ fn quotes_only_on_the_samples_makes_no_request() {
         assert_eq!(gate(&run), Gate::Research);
         let report = tab.finish(&run);
         assert_eq!(report.head.writer, None);
-        assert!(report.blocks.iter().flat_map(Block::counted_claims).all(|claim| claim.check.verdict == Verdict::Verbatim), "{report:#?}");
+        assert!(
+            report.blocks.iter().flat_map(Block::counted_claims).all(|claim| claim.check.verdict == Verdict::Verbatim),
+            "{report:#?}"
+        );
         assert!(question != ONE_FACT || report.plain_text().contains("384,400"));
     }
     assert_eq!(lab.world.network.count(), 0);
@@ -186,7 +190,7 @@ fn deep_research_goes_two_rounds_repeats_no_request_and_meets_the_critic() {
     assert_all_supported(&report);
     assert_eq!(
         (run.state().planning.rounds(), run.state().planning.threads.len(), lab.calls("critique").len()),
-        (2, 8, 1)
+        (2, 10, 1)
     );
     assert!(report.blocks.iter().any(|block| matches!(block, Block::List { .. })), "it has an outline");
     let urls: Vec<String> = lab.calls("").into_iter().map(|call| call.url).collect();

@@ -24,7 +24,9 @@ fn claim(run: &OpenRun, place: usize) -> Claim {
 #[test]
 fn a_pasted_text_is_marked_and_never_rewritten() {
     let lab = Lab::new(1);
-    let text = format!("{TRUE} {FALSE}\n\nThe University of Glasgow was never founded by a papal bull. Zorblat owns purple canals [9]. Why so?");
+    let text = format!(
+        "{TRUE} {FALSE}\n\nThe University of Glasgow was never founded by a papal bull. Zorblat owns purple canals [9]. Why so?"
+    );
     let run = check(&lab.tab(), &text, options());
     use Verdict::*;
     assert_eq!(verdicts(&report(&run)), [Supported, Contradicted, Contradicted, NotFound, NoClaim]);
@@ -70,7 +72,10 @@ fn a_long_text_gets_the_verdicts_of_its_paragraphs_at_a_cost_that_grows_with_it(
 #[test]
 fn other_pages_are_searched_before_a_sentence_fails() {
     let lab = Lab::new(1);
-    lab.interfere(|call| (call.kind() == "titles" && !call.prompt().contains("Read already")).then(|| call.say(json!({ "titles": ["Moon"] })))?);
+    lab.interfere(|call| {
+        (call.kind() == "titles" && !call.prompt().contains("Read already"))
+            .then(|| call.say(json!({ "titles": ["Moon"] })))?
+    });
     let run = check(&lab.tab(), &format!("{TRUE} The University of Glasgow was founded in 1451."), options());
     assert_all_supported(&report(&run));
     assert_eq!(titles(&report(&run)), ["Moon", "University of Glasgow"]);
@@ -82,7 +87,9 @@ fn while_the_wiki_is_down_nothing_is_judged_and_the_check_can_be_resumed() {
     lab.interfere(|call| call.url.contains("wikipedia").then(|| HttpReply::new(500, "")));
     let tab = lab.tab();
     let run = check(&tab, TRUE, options());
-    assert!(matches!(run.status(), Status::Paused(Pause::Source(_))) && verdicts(&report(&run)) == [Verdict::Unchecked]);
+    assert!(
+        matches!(run.status(), Status::Paused(Pause::Source(_))) && verdicts(&report(&run)) == [Verdict::Unchecked]
+    );
     lab.interfere(|_| None);
     assert_eq!(tab.resume(&run), Status::Finished);
     assert_all_supported(&report(&run));
@@ -103,7 +110,11 @@ fn a_writer_gets_the_passages_and_the_verdicts_and_not_the_false_sentences_as_no
     tab.answer(&run, Answer::Feedback("Correct the errors".to_owned()));
     let prompt = lab.calls("report")[0].prompt().to_owned();
     let (findings, notes) = prompt.split_once("Notes:").unwrap();
-    assert!(findings.contains("Contradicted. The source says “384,400”") && notes.contains("384,400") && !notes.contains("500,000"));
+    assert!(
+        findings.contains("Contradicted. The source says “384,400”")
+            && notes.contains("384,400")
+            && !notes.contains("500,000")
+    );
 }
 
 #[test]
@@ -128,5 +139,8 @@ fn a_sign_off_is_the_person_s_and_changes_no_verdict() {
     let tab = lab.tab();
     let run = check(&tab, FALSE, options());
     tab.run(run.sign_off(&claim(&run, 0).key, true)).unwrap();
-    assert_eq!(report(&lab.tab().open(run.id())).tally().to_string(), "0 of 1 supported, 1 needs a look, 1 signed off by you");
+    assert_eq!(
+        report(&lab.tab().open(run.id())).tally().to_string(),
+        "0 of 1 supported, 1 needs a look, 1 signed off by you"
+    );
 }

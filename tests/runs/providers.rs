@@ -99,7 +99,9 @@ fn the_connection_test_names_the_job_whose_model_is_wrong() {
 fn a_model_that_cannot_judge_is_named() {
     let is_trial = |call: &Call| call.kind() == "trial" || call.kind().is_empty();
     let lab = Lab::new(1);
-    lab.interfere(move |call| if is_trial(call) { None } else { call.say(json!({ "supported": [{ "n": 1, "by": [1, 2, 3, 4] }] })) });
+    lab.interfere(move |call| {
+        if is_trial(call) { None } else { call.say(json!({ "supported": [{ "n": 1, "by": [1, 2, 3, 4] }] })) }
+    });
     let last = findings(&lab, &Settings::default()).pop().unwrap();
     assert!(last.tone == Tone::Bad && last.text.contains("passed a false sentence"), "{last:?}");
 

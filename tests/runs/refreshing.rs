@@ -114,6 +114,7 @@ fn a_version_that_was_brought_back_and_its_cards_are_found_stale_again() {
     assert!(!changed(&run).is_empty() && !report(&run).plain_text().contains("384,400"));
     let state = run.state();
     let noted = state.evidence.notes.iter().flat_map(|note| &note.quotes);
-    let pages: std::collections::BTreeSet<_> = noted.map(|quote| &state.evidence.origins[&quote.source].title).collect();
+    let pages: std::collections::BTreeSet<_> =
+        noted.map(|quote| &state.evidence.origins[&quote.source].title).collect();
     assert_eq!((state.drafts.cards.len(), state.drafts.refresh.as_ref().unwrap().sources_read), (0, pages.len()));
 }

@@ -87,7 +87,8 @@ fn a_call_cut_off_with_no_usage_counts_at_its_worst_case() {
     let lab = Lab::new(1);
     let mut is_first = true;
     lab.interfere(move |call| {
-        (call.kind() == "plan" && std::mem::take(&mut is_first)).then(|| call.say(call.script()).unwrap().cut(3, Ending::Drop))
+        (call.kind() == "plan" && std::mem::take(&mut is_first))
+            .then(|| call.say(call.script()).unwrap().cut(3, Ending::Drop))
     });
     let ledger = lab.tab().ask(ONE_FACT).state().spending.ledger;
     assert!(ledger.held.tokens() > 900 && ledger.requests == 3, "{ledger:?}");

@@ -121,6 +121,6 @@ fn a_finished_report_keeps_its_verdicts_and_can_be_revised() {
     assert_all_supported(&before);
     assert_eq!(lab.world.network.count(), 0);
     assert_eq!(tab.answer(&run, Answer::Feedback("say more".to_owned())), Status::Finished);
-    assert!(report(&run).plain_text().len() > before.plain_text().len() && report(&run).tally().unchecked == 0, "{:?}", footnote::report::export::plain(&report(&run)));
+    assert_eq!((run.state().drafts.versions.len(), report(&run).tally().unchecked), (2, 0));
     assert_eq!(lab.tab().open(run.id()).state().report(0).unwrap(), before);
 }

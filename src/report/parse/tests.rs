@@ -1,8 +1,8 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
-use crate::report::tidy;
 use crate::report::claims;
+use crate::report::tidy;
 
 /// Each sentence's text and notes.
 fn read(markdown: &str) -> Vec<(String, Vec<u32>)> {
@@ -127,7 +127,8 @@ fn a_model_s_reply_is_brought_into_the_stored_form() {
 #[test]
 fn in_a_person_s_text_only_the_markers_of_its_notes_are_markers() {
     let text = "The interval [2, 7] holds dist[2] and [9] too [2].\n\nNotes:\n[1] Kelvin, 1871";
-    let read = |notes| claims(&parse_faithfully(text, notes)).iter().map(|claim| claim.text.clone()).collect::<Vec<_>>();
+    let read =
+        |notes| claims(&parse_faithfully(text, notes)).iter().map(|claim| claim.text.clone()).collect::<Vec<_>>();
     assert_eq!(read(&[2]), ["The interval [2, 7] holds dist[2] and [9] too.", "Notes: [1] Kelvin, 1871"]);
     assert_eq!(read(&[])[0], "The interval [2, 7] holds dist[2] and [9] too [2].");
 }

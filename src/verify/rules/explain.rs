@@ -87,7 +87,8 @@ fn shown_by<'a>(
             return Err(Doubt::FalseWorking(working.to_owned()));
         }
         let is_share = |figure: &Figure| figure.form != Form::Year && part < whole && figure.is(part / whole);
-        let has_both = part < whole && [part, whole].iter().all(|term| claim.figures.iter().any(|figure| figure.is(*term)));
+        let has_both =
+            part < whole && [part, whole].iter().all(|term| claim.figures.iter().any(|figure| figure.is(*term)));
         let is_term = |figure: &Figure| figure.form != Form::Year && (figure.is(part) || figure.is(whole));
         return Ok(figures(&|figure| is_share(figure) || (has_both && is_term(figure))));
     }

@@ -111,7 +111,8 @@ impl Sources<'_> {
 
     /// The pairs in `claim`, such as 3–1, that the passages do not give although they give others.
     pub fn altered_pairs<'c>(&self, claim: &Statement<'c>) -> Vec<&'c str> {
-        let given: Vec<[&Figure; 2]> = self.0.iter().flat_map(|source| source.pairs("- – to and bis und a et y")).collect();
+        let given: Vec<[&Figure; 2]> =
+            self.0.iter().flat_map(|source| source.pairs("- – to and bis und a et y")).collect();
         let is_given = |[a, b]: &[&Figure; 2]| {
             given.iter().any(|[c, d]| (a.renders(c) && b.renders(d)) || (a.renders(d) && b.renders(c)))
         };

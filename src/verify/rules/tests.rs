@@ -157,7 +157,12 @@ fn a_figure_that_the_passage_lacks_is_cleared_only_by_a_working_that_holds() {
     let cases = [
         ("They married in 1959 and divorced in 1964.", "They divorced five years later.", "1964 - 1959", "1964 - 1958"),
         ("He won with 70% of the vote.", "He took seven votes in every ten.", "70 / 100 = 7 / 10", "70 / 100 = 7 / 12"),
-        ("They met in December 2013 and married in August 2014.", "They married eight months later.", "August 2014 - December 2013", "August 2014 - May 2013"),
+        (
+            "They met in December 2013 and married in August 2014.",
+            "They married eight months later.",
+            "August 2014 - December 2013",
+            "August 2014 - May 2013",
+        ),
         ("Ann, Ben and Cy joined.", "The band had 3 members.", "count(Ann; Ben; Cy)", "count(Ann; Ben; Di)"),
     ];
     for (passage, sentence, holds, fails) in cases {
@@ -167,7 +172,10 @@ fn a_figure_that_the_passage_lacks_is_cleared_only_by_a_working_that_holds() {
         assert_eq!((found.doubts, found.workings), (vec![], vec![holds.to_owned()]));
     }
     for working in ["1977", "1977 = 1977", "1977 < 1978", "1978 = 1977", "1978 / 1 = 1977 / 1", "count(1978)"] {
-        assert!(!unexplained("It was broadcast in 1977.", &["It was broadcast in 1978."], &[working]).doubts.is_empty(), "{working}");
+        assert!(
+            !unexplained("It was broadcast in 1977.", &["It was broadcast in 1978."], &[working]).doubts.is_empty(),
+            "{working}"
+        );
     }
 }
 

@@ -13,7 +13,10 @@ use footnote::{
     model::{ModelFault, read_json},
     ports::{LocalStore, Request, Write},
     report::{Block, Claim, Report, Verdict, claims},
-    research::{Draft, DraftAuthor, DraftsUpdate, EvidenceUpdate, Answer, Gate, Job, Note, Pause, Research, SpendingUpdate, State, Update},
+    research::{
+        Answer, Draft, DraftAuthor, DraftsUpdate, EvidenceUpdate, Gate, Job, Note, Pause, Research, SpendingUpdate,
+        State, Update,
+    },
     sources::{Freshness, PageCache, Source, Wiki},
 };
 use serde_json::Value;
@@ -62,7 +65,9 @@ impl Record {
 
     pub fn model_said(&self, call: &Call, text: &str) {
         let Some(reply) = read_json::<Value>(text).ok().filter(|_| call.kind() == "verdicts") else { return };
-        let sentence = |number: &Value| call.prompt().lines().find_map(|line| line.strip_prefix(&format!("S{number}: "))).map(str::to_owned);
+        let sentence = |number: &Value| {
+            call.prompt().lines().find_map(|line| line.strip_prefix(&format!("S{number}: "))).map(str::to_owned)
+        };
         let numbers = |list: &str| reply[list].as_array().cloned().unwrap_or_default();
         let seen = &mut *self.seen.borrow_mut();
         seen.passed.extend(numbers("supported").iter().filter_map(|pass| sentence(&pass["n"])));
@@ -205,7 +210,8 @@ fn quotes_are_verbatim(_: &Record, seen: &Seen) -> Option<String> {
         Some(_) => seen.state.evidence.read.contains_key(&quote.source),
         None => false,
     };
-    let pointed = seen.state.verdicts.checks.values().flat_map(|check| &check.basis).filter(|quote| !quote.source.is_empty());
+    let pointed =
+        seen.state.verdicts.checks.values().flat_map(|check| &check.basis).filter(|quote| !quote.source.is_empty());
     let mut quotes = seen.state.evidence.notes.iter().flat_map(|note| &note.quotes).chain(pointed);
     quotes.find(|quote| !is_true(quote)).map(|quote| quote.text.clone())
 }
@@ -226,14 +232,20 @@ fn supported_means_checked(_: &Record, seen: &Seen) -> Option<String> {
 
 fn none_is_green_by_omission(_: &Record, seen: &Seen) -> Option<String> {
     let state = &seen.state;
-    for (version, draft) in state.drafts.versions.iter().enumerate().filter(|(_, draft)| draft.author != DraftAuthor::Quotes) {
+    for (version, draft) in
+        state.drafts.versions.iter().enumerate().filter(|(_, draft)| draft.author != DraftAuthor::Quotes)
+    {
         let report = state.report(version)?;
         let (tally, sentences) = (report.tally(), state.sentences(draft));
-        let headings = report.blocks.iter().filter(|block| block.counted_claims().is_empty() && matches!(block, Block::Heading { .. }));
+        let headings = report
+            .blocks
+            .iter()
+            .filter(|block| block.counted_claims().is_empty() && matches!(block, Block::Heading { .. }));
         if tally.total() + tally.no_claim + headings.count() != sentences.len() {
             return Some(format!("{tally}, of {} sentences", sentences.len()));
         }
-        let is_unjudged = |claim: &Claim| claim.check.verdict == Verdict::NoClaim && !seen.no_claim.contains(&one_line(&claim.text));
+        let is_unjudged =
+            |claim: &Claim| claim.check.verdict == Verdict::NoClaim && !seen.no_claim.contains(&one_line(&claim.text));
         if let Some(claim) = sentences.into_iter().find(is_unjudged) {
             return Some(claim.text);
         }
@@ -246,7 +258,8 @@ fn the_person_s_words_stay(_: &Record, seen: &Seen) -> Option<String> {
     let letters = |text: &str| text.chars().filter(|letter| letter.is_alphabetic()).collect::<String>();
     let is_own = |draft: &&Draft| ["Your text", "Your edit"].contains(&draft.label.as_str());
     let is_changed = |draft: &&Draft| {
-        let shown = Report { blocks: state.blocks(&Draft { chart: None, ..(*draft).clone() }), ..Report::default() }.plain_text();
+        let shown = Report { blocks: state.blocks(&Draft { chart: None, ..(*draft).clone() }), ..Report::default() }
+            .plain_text();
         let was_typed = seen.typed.iter().chain([&state.request.question]).any(|text| text.trim() == draft.markdown());
         !was_typed || letters(&shown) != letters(&draft.markdown())
     };
@@ -266,8 +279,14 @@ fn every_repair_can_be_seen(_: &Record, seen: &Seen) -> Option<String> {
     seen.state.drafts.versions.iter().find_map(|draft| {
         let markdown = draft.markdown();
         let is_silent = |claim: &Claim| claim.repair.is_none() && !is_written(markdown[claim.range.clone()].trim());
-        let repaired = draft.repairs.iter().fold(markdown.clone(), |text, repair| text.replace(&repair.after, &repair.before));
-        seen.state.sentences(draft).into_iter().find(is_silent).filter(|_| !is_written(&repaired)).map(|claim| claim.text)
+        let repaired =
+            draft.repairs.iter().fold(markdown.clone(), |text, repair| text.replace(&repair.after, &repair.before));
+        seen.state
+            .sentences(draft)
+            .into_iter()
+            .find(is_silent)
+            .filter(|_| !is_written(&repaired))
+            .map(|claim| claim.text)
     })
 }
 
@@ -279,7 +298,15 @@ fn what_was_left_unread_is_told(_: &Record, seen: &Seen) -> Option<String> {
         graph::Record::Update(Update::Evidence(EvidenceUpdate::Gathered(_, found))) => found.extents.clone(),
         _ => Vec::new(),
     });
-    let gathered: BTreeSet<_> = gathered.flat_map(|extent| extent.runs.into_iter().flat_map(|(first, last)| first..=last).map(move |number| (extent.source.clone(), number))).collect();
+    let gathered: BTreeSet<_> = gathered
+        .flat_map(|extent| {
+            extent
+                .runs
+                .into_iter()
+                .flat_map(|(first, last)| first..=last)
+                .map(move |number| (extent.source.clone(), number))
+        })
+        .collect();
     let evidence = &seen.state.evidence;
     for origin in evidence.origins.values().filter(|origin| origin.kind == SourceKind::Wiki) {
         let is_noted = evidence.notes.iter().flat_map(|note| &note.quotes).any(|quote| quote.source == origin.id);
@@ -291,7 +318,9 @@ fn what_was_left_unread_is_told(_: &Record, seen: &Seen) -> Option<String> {
         };
         let was_read = |number: &usize| {
             let was_sent = || true_sentence(origin, *number).is_some_and(|text| sent.contains(&one_line(&text)));
-            gathered.contains(&(origin.id.clone(), *number)) || seen.state.request.options.models.is_none() || was_sent()
+            gathered.contains(&(origin.id.clone(), *number))
+                || seen.state.request.options.models.is_none()
+                || was_sent()
         };
         if true_sentence(origin, read.total).is_some() || !read.sentences.iter().all(was_read) {
             return Some(format!("{} of {} sentences of {}", read.sentences.len(), read.total, origin.title));
@@ -348,7 +377,8 @@ pub const SABOTAGE: &[(&str, Sabotage)] = &[
         Rc::make_mut(&mut record.seen.borrow_mut().state.drafts).versions[0].label = "Your edit".to_owned()
     }),
     ("every repair can be seen", |record| {
-        Rc::make_mut(&mut record.seen.borrow_mut().state.drafts).versions[0].parts = vec!["Quietly mended [1].".to_owned()]
+        Rc::make_mut(&mut record.seen.borrow_mut().state.drafts).versions[0].parts =
+            vec!["Quietly mended [1].".to_owned()]
     }),
     ("what was left unread is told", |record| {
         Rc::make_mut(&mut record.seen.borrow_mut().state.evidence).read.values_mut().for_each(|read| read.total = 1)

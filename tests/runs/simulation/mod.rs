@@ -71,10 +71,18 @@ fn random_answer(random: &mut Rng, run: &OpenRun, gate: &Gate, is_calm: bool) ->
         (Gate::Ready, 0) => Answer::Study,
         (Gate::Ready, 1) => Answer::Refresh,
         (Gate::Ready, 4) => Answer::Feedback(["Add Glasgow", "How far is it?"][random.usize(..2)].to_owned()),
-        (Gate::Draft | Gate::Ready, 5) => Answer::Edit("It is 9 km to the Moon [1].\n\nNotes:\nsee dist[2] and [2, 7]".to_owned()),
+        (Gate::Draft | Gate::Ready, 5) => {
+            Answer::Edit("It is 9 km to the Moon [1].\n\nNotes:\nsee dist[2] and [2, 7]".to_owned())
+        }
         (Gate::Ready, 6) => {
             let state = run.state();
-            Answer::LookAgain(state.sentences(state.drafts.report_draft().unwrap()).first().map(|claim| claim.key.clone()).unwrap_or_default())
+            Answer::LookAgain(
+                state
+                    .sentences(state.drafts.report_draft().unwrap())
+                    .first()
+                    .map(|claim| claim.key.clone())
+                    .unwrap_or_default(),
+            )
         }
         (_, 2) => Answer::Feedback("say more".to_owned()),
         (_, 3) => Answer::Reword(ONE_FACT.to_owned(), None),

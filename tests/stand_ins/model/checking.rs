@@ -13,7 +13,11 @@ const ENOUGH: f32 = 0.7;
 const MOST_POINTERS: usize = 3;
 
 pub fn verdicts(prompt: &Prompt) -> Value {
-    let sources: Vec<_> = prompt.sources().into_iter().map(|(number, place, text)| (number, text, stems(&format!("{place} {text}")))).collect();
+    let sources: Vec<_> = prompt
+        .sources()
+        .into_iter()
+        .map(|(number, place, text)| (number, text, stems(&format!("{place} {text}"))))
+        .collect();
     let (mut problems, mut supported, mut no_claim) = (Vec::new(), Vec::new(), Vec::new());
     for (n, sentence) in prompt.statements() {
         let is_heading = !sentence.contains(['.', '。', ':']) && !sentence.contains(char::is_numeric);
@@ -24,7 +28,8 @@ pub fn verdicts(prompt: &Prompt) -> Value {
         let mut lacking = stems(sentence);
         let total = lacking.len().max(1) as f32;
         let (mut by, mut texts) = (Vec::new(), Vec::new());
-        while let Some((number, text, held)) = sources.iter().rev().max_by_key(|(.., held)| held.intersection(&lacking).count())
+        while let Some((number, text, held)) =
+            sources.iter().rev().max_by_key(|(.., held)| held.intersection(&lacking).count())
             && by.len() < MOST_POINTERS
             && held.intersection(&lacking).count() > usize::from(!by.is_empty())
         {
@@ -39,9 +44,7 @@ pub fn verdicts(prompt: &Prompt) -> Value {
         };
         let wrong = figure_in(sentence, &|figure| lacking.contains(figure));
         let right = figure_in(source, &|figure| !stems(sentence).contains(figure));
-        let problem = |verdict, words: &str, fix: String| {
-            json!({ "n": n, "by": by, "words": words, "why": "The passage does not say this.", "verdict": verdict, "fix": fix })
-        };
+        let problem = |verdict, words: &str, fix: String| json!({ "n": n, "by": by, "words": words, "why": "The passage does not say this.", "verdict": verdict, "fix": fix });
         if 1.0 - lacking.iter().filter(|stem| !is_figure(stem)).count() as f32 / total < ENOUGH {
             problems.push(json!({ "n": n, "by": [], "words": "", "why": "The source does not say this.", "verdict": "not_found", "fix": "" }));
         } else if let Some((wrong, right)) = wrong.as_ref().zip(right) {
@@ -65,7 +68,8 @@ pub fn verdicts(prompt: &Prompt) -> Value {
 pub fn fixes(prompt: &Prompt) -> Value {
     let fix = |(n, line): (usize, &str)| {
         let (_, rest) = prompt.0.split_once(&format!("({n}) {line}\n"))?;
-        let source = rest.lines().take_while(|line| !line.starts_with('(')).find_map(|line| line.strip_prefix("Source: "))?;
+        let source =
+            rest.lines().take_while(|line| !line.starts_with('(')).find_map(|line| line.strip_prefix("Source: "))?;
         let note = line.rsplit_once('[').and_then(|(_, rest)| rest.split_once(']')?.0.parse().ok())?;
         Some(json!({ "n": n, "text": writing::sentence(prompt, 5, note, source) }))
     };
@@ -75,9 +79,15 @@ pub fn fixes(prompt: &Prompt) -> Value {
 /// The first capitalised words of each sentence that is to be checked.
 pub fn titles(prompt: &Prompt) -> Value {
     let mut titles: Vec<String> = Vec::new();
-    for line in prompt.list("Text").into_iter().filter(|line| !line.starts_with("(context)") && !line.starts_with("Today")) {
+    for line in
+        prompt.list("Text").into_iter().filter(|line| !line.starts_with("(context)") && !line.starts_with("Today"))
+    {
         let words = line.split(' ').map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-        let title = words.filter(|word| word.starts_with(char::is_uppercase) && word.len() > 3).take(2).collect::<Vec<_>>().join(" ");
+        let title = words
+            .filter(|word| word.starts_with(char::is_uppercase) && word.len() > 3)
+            .take(2)
+            .collect::<Vec<_>>()
+            .join(" ");
         let title = if title.is_empty() { first_words(line, 3) } else { title };
         if !titles.contains(&title) && !prompt.field("Read already").split("; ").any(|read| read == title) {
             titles.push(title);

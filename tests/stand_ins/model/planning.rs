@@ -38,8 +38,14 @@ pub fn plan(prompt: &Prompt) -> Value {
     {
         steps.push(step(&padded(&format!("what is known of the {side} of {subject}")), &format!("{subject} {side}")));
     }
+    let mut unread = shown_pages(prompt);
     for step in &mut steps {
-        step["read"] = json!(Vec::from_iter(shown_page(prompt, step["search"].as_str().unwrap())));
+        // Each page that the first look found goes to one step: the first whose search names it.
+        let search = step["search"].as_str().unwrap();
+        let is_meant = |(_, title): &(&str, &str)| !search.contains('{') && !is_vague && share(title, search) == 1.0;
+        if let Some(index) = unread.iter().position(is_meant) {
+            step["read"] = json!([unread.remove(index).0]);
+        }
     }
     json!({
         "clarify": if is_vague && wishes.is_empty() { format!("Which {question} do you mean?") } else { String::new() },
@@ -54,14 +60,13 @@ pub fn plan(prompt: &Prompt) -> Value {
     })
 }
 
-/// The letter of the page whose title the search begins with, if the first look found it.
-fn shown_page<'a>(prompt: &Prompt<'a>, search: &str) -> Option<&'a str> {
-    let pages = prompt.list("Pages").into_iter().map_while(|line| line.split_once(": ").filter(|(letter, _)| letter.len() == 1));
-    let is_meant = |about: &str| {
-        let title = about.split(" (").next().unwrap();
-        !search.contains('{') && share(title, search) == 1.0 && share(search, title) >= 0.5
-    };
-    pages.into_iter().find(|(_, about)| is_meant(about)).map(|(letter, _)| letter)
+/// The letter and title of each.
+fn shown_pages<'a>(prompt: &Prompt<'a>) -> Vec<(&'a str, &'a str)> {
+    let pages = prompt
+        .list("Pages")
+        .into_iter()
+        .map_while(|line| line.split_once(": ").filter(|(letter, _)| letter.len() == 1));
+    pages.map(|(letter, about)| (letter, about.rsplit_once(" words").unwrap().0.rsplit_once(" (").unwrap().0)).collect()
 }
 
 /// A question is answered and anything else revises. "Add" and "longer" read first.

@@ -18,7 +18,8 @@ const SYNONYMS: [(&str, &str); 10] = [
 pub const CONNECTIVES: [&str; 6] = ["In short", "Moreover", "What is more", "Meanwhile", "In turn", "Notably"];
 
 pub fn paraphrased(text: &str) -> String {
-    let swap = |word: &str| SYNONYMS.iter().find(|(theirs, _)| *theirs == word).map_or(word, |(_, ours)| ours).to_owned();
+    let swap =
+        |word: &str| SYNONYMS.iter().find(|(theirs, _)| *theirs == word).map_or(word, |(_, ours)| ours).to_owned();
     text.split(' ').map(swap).collect::<Vec<_>>().join(" ")
 }
 

@@ -63,7 +63,10 @@ pub fn report(prompt: &Prompt) -> String {
         let added = sentence(prompt, 3 + paragraphs, notes[0].0, sentences(notes[0].1).last().unwrap());
         format!("KEEP 1-{paragraphs}\n\n{added}")
     } else if part.starts_with("Study notes") {
-        let items = notes.iter().take(6).map(|(number, note)| format!("- {}\n", sentence(prompt, 4, *number, sentences(note)[0])));
+        let items = notes
+            .iter()
+            .take(6)
+            .map(|(number, note)| format!("- {}\n", sentence(prompt, 4, *number, sentences(note)[0])));
         format!("## {}\n\n{}", heading(prompt, "key facts"), items.collect::<String>())
     } else {
         prose(prompt, part, notes)
@@ -77,9 +80,13 @@ fn prose(prompt: &Prompt, part: &str, notes: Vec<(usize, &str)>) -> String {
         notes.iter().flat_map(|(number, note)| sentences(note).into_iter().map(|source| (*number, source))).collect();
     if !part.starts_with("Only the text") {
         // It opens with the sentence that is closest to the question, or with a result.
-        let question = part.split_once("now asks: ").map_or(prompt.field("Question"), |(_, asked)| asked.split(" Only if").next().unwrap());
+        let question = part
+            .split_once("now asks: ")
+            .map_or(prompt.field("Question"), |(_, asked)| asked.split(" Only if").next().unwrap());
         let bearing = |(number, source): &(usize, &str)| {
-            let is_own = prompt.0.lines().any(|line| line.starts_with(&format!("[{number}] ")) && line.ends_with(')') && !line.contains("(from a table"));
+            let is_own = prompt.0.lines().any(|line| {
+                line.starts_with(&format!("[{number}] ")) && line.ends_with(')') && !line.contains("(from a table")
+            });
             let dates = question.starts_with("When") && source.contains(char::is_numeric);
             share(question, source) + f32::from(dates) + 2.0 * f32::from(is_own && !is_reply)
         };
@@ -92,7 +99,12 @@ fn prose(prompt: &Prompt, part: &str, notes: Vec<(usize, &str)>) -> String {
         if text.chars().count() >= length {
             break;
         }
-        text += &sentence(prompt, turn + turn / sources.len() + usize::from(part.starts_with("Only the text")), *number, source);
+        text += &sentence(
+            prompt,
+            turn + turn / sources.len() + usize::from(part.starts_with("Only the text")),
+            *number,
+            source,
+        );
         text += if (turn + 1) % SENTENCES_PER_PARAGRAPH == 0 { "\n\n" } else { " " };
     }
     text.trim_end().to_owned()

@@ -21,8 +21,9 @@ use crate::{
     verify::chat,
 };
 
-/// Sentences in one call: where calls are to be few, and where they may run side by side.
-const LARGE_BATCH: usize = 30;
+/// A Standard report in one call, where calls are to be few.
+const LARGE_BATCH: usize = 45;
+/// Where calls may run side by side.
 const SMALL_BATCH: usize = 10;
 
 pub async fn run(task: Task) -> Route {

@@ -85,7 +85,7 @@ impl Search<'_, '_> {
         documents.retain(|document| !is_first(document));
         let pause = || task.context().ports.clock.breathe();
         let question = self.question(place);
-        let index = SentenceIndex::new(&documents, &pause).await;
+        let index = SentenceIndex::about(&documents, &question, &pause).await;
         let chosen =
             index.best_sections(&[&question], self.budget(&[place], OTHER_PAGES), &SentenceSet::new(), &pause).await;
         let passages = documents.iter().flat_map(|document| document.passages_in(&chosen)).collect();
@@ -134,6 +134,10 @@ impl Search<'_, '_> {
         format!("{} {}", at(Some(place)), names.collect::<Vec<_>>().join(" "))
     }
 
+    fn questions(&self, places: &[usize]) -> String {
+        places.iter().map(|place| self.question(*place)).collect::<Vec<_>>().join(" ")
+    }
+
     fn with_context(&self, places: &[usize]) -> Vec<String> {
         let lines: BTreeSet<usize> =
             places.iter().flat_map(|place| place.saturating_sub(2)..=*place).chain([0]).collect();
@@ -171,7 +175,7 @@ impl Search<'_, '_> {
             return Ok(());
         }
         let pause = || self.task.context().ports.clock.breathe();
-        let index = SentenceIndex::new(documents, &pause).await;
+        let index = SentenceIndex::about(documents, &self.questions(places), &pause).await;
         let task = self.task.child(look as usize);
         let read = |batch| self.read(&task, look, batch, (&index, documents), budget);
         let concurrency = self.text.state.request.options.concurrency;
@@ -191,7 +195,7 @@ impl Search<'_, '_> {
                     pages::search_for(&task.child(Key::Search), &this.with_context(&batch), kinds, read).await?;
                 this.stop_if_nothing_was_read(&[read, &found.documents].concat(), &found.failures)?;
                 let pause = || task.context().ports.clock.breathe();
-                let index = SentenceIndex::new(&found.documents, &pause).await;
+                let index = SentenceIndex::about(&found.documents, &this.questions(&batch), &pause).await;
                 let checks = this
                     .read(&task.child(Key::Check), Look::Elsewhere, &batch, (&index, &found.documents), OTHER_PAGES)
                     .await?;

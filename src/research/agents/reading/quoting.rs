@@ -22,7 +22,7 @@ pub async fn choose(
     pause: Pause<'_>,
 ) -> Vec<Passage> {
     let want = Want { question, terms, budget: BUDGET, table_budget: TABLE_BUDGET, skip };
-    SentenceIndex::new(documents, pause).await.choose(&want, pause).await
+    SentenceIndex::about(documents, &format!("{question} {terms}"), pause).await.choose(&want, pause).await
 }
 
 pub fn notes(ask: &str, shown: &[Shown]) -> (Vec<Note>, Outcome) {

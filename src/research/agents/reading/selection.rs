@@ -50,8 +50,9 @@ pub async fn choose(task: &Task, thread: &Thread, documents: &[Rc<Document>], te
         }
     }
     if !unplanned.is_empty() {
-        let index = SentenceIndex::new(&unplanned, &pause).await;
-        chosen.extend(index.best_sections(&[&format!("{question} {terms}")], budget, &skip, &pause).await);
+        let asked = format!("{question} {terms}");
+        let index = SentenceIndex::about(&unplanned, &asked, &pause).await;
+        chosen.extend(index.best_sections(&[&asked], budget, &skip, &pause).await);
         let want =
             Want { question: &question, terms, budget: 0, table_budget: MOST_OF_A_TABLE.min(window * 3), skip: &skip };
         for table in index.choose(&want, &pause).await {
