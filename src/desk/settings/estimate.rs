@@ -1,8 +1,8 @@
 //! What a run is likely to use, before it starts.
 
 use crate::{
-    model::{ModelInfo, SEARCH_FEE},
-    research::{Depth, Options},
+    model::SEARCH_FEE,
+    research::{Depth, Node, Options},
 };
 
 /// For a run that uses all its sub-questions and needs no retry or revision.
@@ -19,23 +19,18 @@ pub fn estimate(options: &Options, pays_for_search: bool) -> Option<Estimate> {
     let deep = options.depth == Depth::Deep;
     let readings = options.most_sub_questions() as u64 * if deep { 2 } else { 1 };
     let report = options.depth.words() as u64 * 3 / 2;
-    let notes = readings * 200;
+    let cited = report * 4;
     let critiques = u64::from(deep || options.critic);
-    // Each job's model, and its tokens in and out.
-    let jobs: [(&Option<ModelInfo>, u64, u64); 5] = [
-        (&None, 700, 250),
-        (&models.reader, readings * 1_900, notes),
-        (&models.writer, 3 * (500 + notes), report),
-        (&models.checker, 1_000 + 3 * report, report / 3),
-        (&None, critiques * (500 + report), critiques * 200),
+    // Each agent's tokens in and out, as runs on Wikipedia articles have used them.
+    let jobs = [
+        (Node::Planner, 2_500, 300),
+        (Node::Researcher, readings * 4_500, readings * 400),
+        (Node::Writer, 3_000 + 3 * cited, report + 300),
+        (Node::Checker, 2_000 + report + cited, report / 2),
+        (Node::Critic, critiques * (500 + report), critiques * 200),
     ];
-    let calls: Option<f64> = jobs
-        .iter()
-        .map(|(model, input, output)| {
-            let prices = model.as_ref().unwrap_or(&models.main).prices?;
-            Some(prices.of(*input, *output))
-        })
-        .sum();
+    let calls: Option<f64> =
+        jobs.iter().map(|(agent, input, output)| Some(models.of(*agent).prices?.of(*input, *output))).sum();
     let searches = if pays_for_search { readings as f64 * SEARCH_FEE } else { 0.0 };
     Some(Estimate {
         tokens: jobs.iter().map(|(_, input, output)| input + output).sum(),

@@ -12,12 +12,13 @@ use crate::{
 
 /// Enough to write and check a report.
 fn for_final_work(state: &State) -> Amount {
-    const PROMPTS: u64 = 24_000;
-    let output = state.request.options.depth.words() as u64 * 6;
+    let words = state.request.options.depth.words() as u64;
+    // The writers and the judge each read the sentences that the notes point at.
+    let (input, output) = (12_000 + words * 30, words * 6);
     let models =
         state.request.options.models.iter().flat_map(|models| [models.of(Node::Writer), models.of(Node::Checker)]);
-    let cost = models.filter_map(|model| Some(model.prices?.of(PROMPTS, output))).reduce(f64::max);
-    Amount::from(Usage { input: PROMPTS, output, cost })
+    let cost = models.filter_map(|model| Some(model.prices?.of(input, output))).reduce(f64::max);
+    Amount::from(Usage { input, output, cost })
 }
 
 /// What each cap must be for `request` to be sent with `spare` left over. Zero for a cap that allows it as it is.
