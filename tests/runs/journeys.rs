@@ -192,7 +192,7 @@ fn deep_research_goes_two_rounds_repeats_no_request_and_meets_the_critic() {
         (run.state().planning.rounds(), run.state().planning.threads.len(), lab.calls("critique").len()),
         (2, 10, 1)
     );
-    assert!(report.blocks.iter().any(|block| matches!(block, Block::List { .. })), "it has an outline");
+    assert!(report.blocks.iter().filter(|block| matches!(block, Block::Heading { .. })).count() >= 3);
     let urls: Vec<String> = lab.calls("").into_iter().map(|call| call.url).collect();
     assert_eq!(urls.len(), urls.iter().collect::<std::collections::BTreeSet<_>>().len());
 }
