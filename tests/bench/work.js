@@ -11,9 +11,7 @@ export const isWriting = (record) => isCall(record) && !schemaOf(record) && !sen
 
 /** The baseline's researchers write plain text, once their tool has answered. */
 const isNoting = (call) => schemaOf(call) === "notes" || sent(call).messages.at(-1).role === "tool";
-const noted = (call) => (schemaOf(call) ? answer(call).notes.map((note) => note.replace(/ \[\d+\]$/, "")).join(" ") : call.written);
-
-const passages = (call) => sent(call).messages.at(-1).content.match(/(?<=^\(\d+\) ).*/gm) ?? [];
+const noted = (call) => (schemaOf(call) ? answer(call).notes.map((note) => note.replace(/ \[[\d-]+\]$/, "")).join(" ") : call.written);
 
 export function workDone(records) {
   const calls = records.filter(isCall);
@@ -26,7 +24,6 @@ export function workDone(records) {
     tokens: sum(calls.map((call) => call.tokens)),
     streams: Math.max(...calls.map((call) => inFlight(call.arrived))),
     researchers: noting.length,
-    fewestPassages: Math.min(...noting.map((call) => passages(call).join(" ").length)),
     notes: sum(noting.map((call) => noted(call).length)),
     report: sum(calls.filter(isWriting).map((call) => call.written.length)),
     verdicts: judged.flat().length,

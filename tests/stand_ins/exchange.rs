@@ -64,6 +64,8 @@ pub struct Reply {
     pub chunks: Vec<Chunk>,
     /// What a model's call used, in and out.
     pub tokens: u64,
+    /// The part of `tokens` that the model had to read.
+    pub prompt_tokens: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -81,7 +83,8 @@ impl Chunk {
 
 impl Reply {
     pub fn new(status: u16, content_type: &str, chunks: Vec<Chunk>) -> Self {
-        Self { status, headers: Vec::new(), chunks, tokens: 0 }.with_header("Content-Type", content_type)
+        Self { status, headers: Vec::new(), chunks, tokens: 0, prompt_tokens: 0 }
+            .with_header("Content-Type", content_type)
     }
 
     pub fn json(status: u16, body: &Value) -> Self {

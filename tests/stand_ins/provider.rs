@@ -115,7 +115,9 @@ fn deliver(call: &Value, mut answer: Answer) -> Reply {
         (None, None) => "stop",
     };
     let reply = if call["stream"] == true { streamed(call, &answer, reason) } else { whole(call, &answer, reason) };
-    Reply { tokens: usage(call, &answer)["total_tokens"].as_u64().unwrap_or_default(), ..reply }
+    let usage = usage(call, &answer);
+    let count = |name: &str| usage[name].as_u64().unwrap_or_default();
+    Reply { tokens: count("total_tokens"), prompt_tokens: count("prompt_tokens"), ..reply }
 }
 
 fn whole(call: &Value, answer: &Answer, reason: &str) -> Reply {

@@ -26,10 +26,9 @@ pub fn notes(prompt: &Prompt) -> Value {
     }
     // A researcher keeps to the page that its sub-question is most about.
     let page = |index: usize| sentences[index].1.split(" › ").next();
-    let best = order
-        .iter()
-        .map(|(index, _)| page(*index))
-        .max_by_key(|wanted| order.iter().take(5).filter(|(index, _)| page(*index) == *wanted).count());
+    let best = order.iter().map(|(index, _)| page(*index)).max_by_key(|wanted| {
+        order.iter().take(5).filter(|(index, bearing)| *bearing > 0.0 && page(*index) == *wanted).count()
+    });
     order.sort_by_key(|(index, bearing)| *bearing < 9.0 && Some(page(*index)) != best);
     let rows = order.iter().filter(|(_, bearing)| *bearing >= 9.0).count();
     let most = (prompt.number("Most notes") * 2).div_ceil(3).max(rows);

@@ -22,6 +22,9 @@ pub struct Pacing {
     /// The model's delay before its first token.
     #[arg(long, default_value_t = 0)]
     first_token_ms: u64,
+    /// Its further delay for each 1,000 tokens of prompt.
+    #[arg(long, default_value_t = 0)]
+    prompt_ms: u64,
     /// The speed of each stream; 0 is no delay.
     #[arg(long, default_value_t = 0)]
     characters_per_second: u32,
@@ -89,7 +92,7 @@ impl Server {
         });
         started += Duration::from_millis(match (is_wiki, is_call) {
             (true, _) => pacing.wiki_ms,
-            (_, true) => pacing.first_token_ms,
+            (_, true) => pacing.first_token_ms + pacing.prompt_ms * reply.prompt_tokens / 1_000,
             _ => 0,
         });
         let outcome = Delivery { server: self, connection, rule, index }.send(&reply, started, pacing);
