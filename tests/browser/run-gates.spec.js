@@ -126,7 +126,7 @@ test.describe("the plan gate", () => {
     await desk.reload();
     await expect(field(desk, "Sub-question 3")).toHaveValue("Where is the Bay of Fundy?");
     await inspect(desk, "plan-gate");
-    expect(await standIns.requests("gsrsearch")).toEqual([]);
+    expect(await standIns.requests(schema("notes"))).toEqual([]);
     await button(desk, "Approve").click();
     await expect(parts(desk)).toHaveText([/electricity/, "Why are there tides?", "Where is the Bay of Fundy?"]);
   });
