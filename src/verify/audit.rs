@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{
     Authority, Case, Doubt, Exhibit, Judge, RulesJudge, Ruling, Statement,
     case::passages,
-    rules::{is_quoted, unexplained},
+    rules::{is_quoted, unexplained, unseen_names},
 };
 use crate::{
     evidence::{best_matches, shared_wording},
@@ -26,8 +26,10 @@ pub async fn examine<J: Judge>(judge: &J, case: &Case) -> Result<Vec<Option<Chec
     let Some(first) = judge.rule(case).await? else { return Ok(vec![None; case.statements.len()]) };
     let mut checks = Vec::new();
     let mut questioned = Vec::new();
-    for (statement, ruling) in case.statements.iter().zip(&first.each) {
-        let (check, questions) = audit(case, statement, ruling, &first.judge);
+    for ((statement, ruling), names) in case.statements.iter().zip(&first.each).zip(names_in_question(case)) {
+        // A name may be the source's under another form, so the judge's second answer settles it.
+        let names = if ruling.verdict == Verdict::Supported { names } else { Vec::new() };
+        let (check, questions) = audit(case, statement, ruling, &first.judge, names);
         if !questions.is_empty() {
             let statement = Statement { cited: ruling.pointers.clone(), questions, ..statement.clone() };
             questioned.push((checks.len(), statement));
@@ -41,11 +43,19 @@ pub async fn examine<J: Judge>(judge: &J, case: &Case) -> Result<Vec<Option<Chec
     if let Some(second) = judge.rule(&again).await? {
         for (((index, _), statement), ruling) in questioned.iter().zip(&again.statements).zip(&second.each) {
             if let Some(check) = checks.get_mut(*index) {
-                *check = Some(audit(&again, statement, ruling, &second.judge).0);
+                *check = Some(audit(&again, statement, ruling, &second.judge, Vec::new()).0);
             }
         }
     }
     Ok(checks)
+}
+
+fn names_in_question(case: &Case) -> Vec<Vec<String>> {
+    let sentences: Vec<&str> = case.statements.iter().map(|statement| case.sentence(statement)).collect();
+    let exhibits =
+        case.exhibits.iter().flat_map(|exhibit| [&exhibit.title, &exhibit.quote.section, &exhibit.quote.text]);
+    let shown: String = exhibits.chain([&case.subject]).map(String::as_str).collect();
+    unseen_names(&sentences, &shown, &case.read)
 }
 
 /// The case with only the exhibits that bear on these statements.
@@ -70,11 +80,11 @@ fn narrowed(case: &Case, mut statements: Vec<Statement>) -> Case {
         statement.cited = statement.cited.iter().filter_map(|index| kept.binary_search(index).ok()).collect();
     }
     let exhibits = case.exhibits_at(&kept).cloned().collect();
-    Case { exhibits, statements, subject: case.subject.clone(), text: case.text.clone() }
+    Case { exhibits, statements, subject: case.subject.clone(), text: case.text.clone(), read: case.read.clone() }
 }
 
 /// The verdict, and what keeps it from being the judge's own.
-fn audit(case: &Case, statement: &Statement, ruling: &Ruling, judge: &str) -> (Check, Vec<String>) {
+fn audit(case: &Case, statement: &Statement, ruling: &Ruling, judge: &str, names: Vec<String>) -> (Check, Vec<String>) {
     let pointers: Vec<usize> = ruling.pointers.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
     let pointed: Vec<&Exhibit> = case.exhibits_at(&pointers).collect();
     let audit =
@@ -86,12 +96,13 @@ fn audit(case: &Case, statement: &Statement, ruling: &Ruling, judge: &str) -> (C
         basis: audit.pointed.iter().map(|exhibit| exhibit.quote.clone()).collect(),
         ..Check::default()
     };
-    let questions = match ruling.verdict {
+    let mut questions = match ruling.verdict {
         Verdict::Supported => audit.support(statement, &mut check),
         Verdict::Contradicted => audit.contradiction(&mut check),
         Verdict::NoClaim => figures_in_no_claim(case, audit.sentence),
         _ => Vec::new(),
     };
+    questions.extend(names.iter().map(|name| format!("The name “{name}” is not in the source sentences.")));
     if check.verdict.needs_a_look() {
         check.correction = audit.correction();
     }

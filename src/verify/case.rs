@@ -16,6 +16,8 @@ pub struct Case {
     pub subject: String,
     /// Every sentence of the text, so that each is read in its context.
     pub text: Rc<Vec<String>>,
+    /// The source sentences that its writer was given, in which it may have met a name.
+    pub read: Rc<String>,
     /// In the order of the text.
     pub statements: Vec<Statement>,
 }

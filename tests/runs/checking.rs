@@ -76,6 +76,20 @@ fn nor_can_one_that_points_at_nothing_or_calls_a_figure_no_claim() {
 }
 
 #[test]
+fn a_careless_judge_is_asked_about_a_name_that_no_source_gave() {
+    let text = format!("{MOON}, as Hipparchus found [1].");
+    let (_, report) = written_and_judged(&text, |call| {
+        let is_asked = call.prompt().contains("in question: The name “Hipparchus”");
+        Some(if is_asked {
+            json!({ "problems": [{ "n": 1, "by": [1], "verdict": "partly" }] })
+        } else {
+            lazy_verdicts(call)
+        })
+    });
+    assert_eq!(verdicts(&report), [Verdict::Partly]);
+}
+
+#[test]
 fn a_contradiction_stands_only_with_the_source_s_own_words() {
     let report = written("The Moon orbits at an average distance of 394,400 kilometres [1].");
     let check = &first(&report).check;

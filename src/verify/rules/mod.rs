@@ -3,6 +3,7 @@
 mod dates;
 mod explain;
 mod figures;
+mod names;
 mod number_words;
 mod numerals;
 mod rounding;
@@ -17,6 +18,7 @@ mod working;
 use std::fmt;
 
 pub use explain::{is_quoted, unexplained};
+pub use names::unseen_names;
 
 use self::{
     figures::{Figure, Form},

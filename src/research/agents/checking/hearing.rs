@@ -22,6 +22,7 @@ pub struct Text<'a> {
     pub state: &'a State,
     pub claims: Vec<Claim>,
     words: Rc<Vec<String>>,
+    noted: Rc<String>,
 }
 
 /// What a judge is shown.
@@ -36,7 +37,8 @@ pub struct Evidence {
 
 impl<'a> Text<'a> {
     pub fn new(state: &'a State, claims: Vec<Claim>) -> Self {
-        Self { state, words: Rc::new(claims.iter().map(|claim| claim.text.clone()).collect()), claims }
+        let noted = Rc::new(state.evidence.kept_notes().flat_map(|(_, note)| note.words()).collect());
+        Self { state, words: Rc::new(claims.iter().map(|claim| claim.text.clone()).collect()), noted, claims }
     }
 
     pub fn at<'b>(&'b self, places: &'b [usize]) -> impl Iterator<Item = &'b Claim> {
@@ -82,6 +84,7 @@ impl<'a> Text<'a> {
             statements: places.iter().zip(self.at(places)).map(statement).collect(),
             subject: if self.state.request.job == Job::Research { self.state.subject() } else { String::new() },
             text: self.words.clone(),
+            read: self.noted.clone(),
             exhibits,
         };
         let checks = if task.latest().request.options.models.is_some() {

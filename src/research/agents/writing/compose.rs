@@ -58,9 +58,10 @@ async fn whole(writers: &Writers<'_>, words: usize) -> Result<Option<Written>, H
     let form = if words < WORDS_FOR_SECTIONS {
         "with no headings."
     } else {
-        "as a short opening that gives the answer, then sections under \"## \" headings that do not repeat it. A \
-         comparison goes point by point. End where the story ends or the matter stands, with no summary and no open \
-         questions."
+        "as a short opening that gives the answer in concrete terms, then sections under \"## \" headings that do not \
+         repeat it. If the question has parts, the sections answer them in turn. A comparison goes point by point. \
+         End where the story ends or the matter stands, on a line that bears on the question, with no summary and no \
+         open questions."
     };
     let part = format!("The whole report, {form} {}", unmet::BRIEF);
     let prompt = |prompt: Prompt| brief(prompt, state, &part, words).notes(state);
@@ -80,9 +81,9 @@ async fn opening(writers: &Writers<'_>, words: usize) -> Result<Option<Written>,
         notes.sort_by_cached_key(turn);
     }
     let part = format!(
-        "Only the opening, with no heading: the direct answer to the whole question, in one flowing \
-         paragraph that gives the main point and its chief reasons. Sections by other writers follow with the dates, \
-         figures and details, so leave those to them. {}",
+        "Only the opening, with no heading: the direct answer to the whole question, in one paragraph of plain \
+         sentences with the one idea that holds it together. Be concrete: name who, what and when. Sections by other \
+         writers follow with the details, so do not try to mention everything. {}",
         if sees_all { unmet::BRIEF } else { "" }
     );
     let prompt = |prompt: Prompt| brief(prompt, state, &part, words).some_notes(state, &notes);
@@ -97,15 +98,18 @@ async fn section(
 ) -> Result<Option<Written>, Halt> {
     let state = writers.task.state();
     let Some(section) = sections.get(index) else { return Ok(None) };
-    let ending = if index + 1 == sections.len() {
+    let ending = if section.weighs_up {
+        "It closes the report, and the reader knows its facts already: do not retell them. Weigh them, and give the \
+         verdict on the question."
+    } else if index + 1 == sections.len() {
         "It ends the report, so close on what the whole comes to, not on a stray fact."
     } else {
         "Do not sum up at its end."
     };
     let part = format!(
-        "Only the text of section {}, without its heading. The reader has read the opening and the sections before \
-         yours, so do not restate the opening's verdict or introduce again whom it introduces. But the opening is only \
-         a sketch: tell your own notes' events in full, with their dates and figures, even those that it mentions. \
+        "Only the text of section {}, without its heading. Make its point, as a step in the opening's argument. The \
+         reader has read the opening and the sections before yours, so do not introduce again whom they introduce. But \
+         the opening is only a sketch: tell your own main events in full, even those that it mentions. \
          {ending}",
         index + 1
     );

@@ -36,6 +36,9 @@ pub struct Section {
     pub notes: Vec<u32>,
     #[serde(default)]
     pub words: usize,
+    /// It closes the report with a verdict, so it may draw on notes that other sections have told.
+    #[serde(default)]
+    pub weighs_up: bool,
 }
 
 /// The length of the report: what was asked for, but never more than the notes can fill.
@@ -92,7 +95,12 @@ pub async fn outline(task: &Task, words: usize, room: usize) -> Result<Vec<Secti
 fn with_each_note_once(planned: Vec<Section>, all: &[u32]) -> Vec<Section> {
     let mut given = BTreeSet::new();
     let mut sections = Vec::new();
-    for mut section in planned.into_iter().take(MOST_SECTIONS) {
+    let count = planned.len().min(MOST_SECTIONS);
+    for (index, mut section) in planned.into_iter().take(count).enumerate() {
+        section.weighs_up &= index > 0 && index + 1 == count;
+        if section.weighs_up {
+            given.clear();
+        }
         section.notes.retain(|number| all.contains(number) && given.insert(*number));
         section.heading = clipped(section.heading.trim_start_matches(['#', ' ']), 120);
         section.point = clipped(&section.point, 300);
@@ -148,6 +156,7 @@ fn fitted(state: &State, section: Section, room: usize) -> Vec<Section> {
         point: section.point.clone(),
         words: (section.words * notes.len() / section.notes.len()).max(SHORTEST_SECTION / 2),
         notes,
+        weighs_up: section.weighs_up,
     };
     pieces.into_iter().enumerate().map(piece).collect()
 }

@@ -1,0 +1,55 @@
+//! Finds names that a sentence may have taken from memory. Only a judge can say whether one matters.
+
+use std::cell::LazyCell;
+
+use super::wording::{bare, split_quotations};
+use crate::evidence::letters::{head, is_in_word};
+
+/// The letters at the end of a long name that may differ, as in a plural or an adjective.
+const ENDING: usize = 2;
+const SHORTEST_STEM: usize = 5;
+
+/// For each sentence, its runs of capitalised words that have a word which `shown` lacks, unless `read` has the whole run.
+pub fn unseen_names(sentences: &[&str], shown: &str, read: &str) -> Vec<Vec<String>> {
+    let (shown, read) = (bare(shown), LazyCell::new(|| bare(read)));
+    let has = |text: &str, name: &str| {
+        let name = bare(name);
+        text.contains(head(&name, name.chars().count().saturating_sub(ENDING).max(SHORTEST_STEM)))
+    };
+    let is_seen = |name: &String| name.split(' ').all(|word| has(&shown, word)) || has(&read, name);
+    sentences.iter().map(|sentence| names(sentence).into_iter().filter(|name| !is_seen(name)).collect()).collect()
+}
+
+fn names(sentence: &str) -> Vec<String> {
+    // Quotations are compared whole elsewhere, and the first word has a capital whatever it is.
+    let text = split_quotations(sentence).1.join(",");
+    let text = text.trim_start().trim_start_matches(is_in_word);
+    let is_capitalised = |word: &&str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
+    let mut names = Vec::new();
+    for phrase in text.split(|letter| !is_in_word(letter) && letter != ' ') {
+        let words: Vec<&str> = phrase.split_whitespace().collect();
+        names.extend(words.split(|word| !is_capitalised(word)).filter(|run| !run.is_empty()).map(|run| run.join(" ")));
+    }
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::unseen_names;
+
+    #[test]
+    fn a_name_is_unseen_unless_its_words_were_shown_or_it_was_read_whole() {
+        let shown = "Quill told Total Guitar that the Republican bill was dead.";
+        let read = "Ada Quill toured the world.";
+        let cases: [(&str, &[&str]); 5] = [
+            ("Later she told Guitar World so.", &["Guitar World"]),
+            ("Quill moved to Dorset, near Poole's harbour.", &["Dorset", "Poole"]),
+            ("Meanwhile, Ada Quill's view of the Republicans' bill was dim.", &[]),
+            ("She sang \"Some Other Song\" in the US.", &[]),
+            ("彼女はそう語った。", &[]),
+        ];
+        for (sentence, names) in cases {
+            assert_eq!(unseen_names(&[sentence], shown, read), [names], "{sentence}");
+        }
+    }
+}
