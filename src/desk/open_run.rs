@@ -15,6 +15,7 @@ use super::{Desk, Status, runs::lock_name};
 use crate::{
     graph::{Event, Log, Path, Run, Saving},
     ports::{Lock, Millis, Ports, StoreError},
+    report::Claim,
     research::{
         Answer, ConversationUpdate, Gate, Options, Rating, RequestUpdate, Research, SpendingUpdate, State, Team,
         Update, VerdictsUpdate, limits,
@@ -153,6 +154,11 @@ impl OpenRun {
     /// The person vouches for a sentence, by its key, or takes that back.
     pub async fn sign_off(&self, key: &str, is_signed: bool) -> Result<(), String> {
         self.input(VerdictsUpdate::SignedOff(key.to_owned(), is_signed)).await
+    }
+
+    /// The person turns down the correction proposed for a sentence, or takes that back.
+    pub async fn reject_correction(&self, claim: &Claim, is_rejected: bool) -> Result<(), String> {
+        self.input(VerdictsUpdate::CorrectionRejected(claim.correction_key(), is_rejected)).await
     }
 
     /// Takes the run from a tab that is frozen or out of reach.

@@ -72,10 +72,10 @@ impl Desk {
             return Err("No source is ticked. Choose at least one to read from.".to_owned());
         }
         (self.0.host.connect)(&options)?;
-        let mut inputs: Vec<Update> = vec![
-            RequestUpdate::Configured(Box::new(options)).into(),
-            RequestUpdate::Started(job, question.trim().to_owned()).into(),
-        ];
+        // A pasted text is given back as it came.
+        let question = if job == Job::CheckText { question } else { question.trim().to_owned() };
+        let mut inputs: Vec<Update> =
+            vec![RequestUpdate::Configured(Box::new(options)).into(), RequestUpdate::Started(job, question).into()];
         if let Some(id) = from {
             let earlier = self.load(&id).await.map_err(|error| error.to_string())?.state();
             let inheritance = earlier.inheritance(&id);

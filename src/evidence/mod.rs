@@ -18,7 +18,7 @@ pub use builder::{DocumentBuilder, MAX_LABEL_CHARS, MAX_SENTENCE_CHARS, STRUCK_O
 pub use document::*;
 pub use html::read_html;
 pub use language::{estimate_tokens, estimate_words, guess_language};
-pub use letters::{clipped, narrow, one_line, superscript};
+pub use letters::{clipped, is_unspaced, narrow, one_line, superscript};
 pub use markdown::markdown_events;
 pub use pace::Pause;
 pub use quotes::windows;

@@ -15,6 +15,7 @@ mod text;
 mod tidy;
 mod tree;
 mod wording;
+mod worksheet;
 
 pub use diff::{Change, Edit, diff};
 pub use edit::{Edits, cite, reword, splice};
@@ -25,3 +26,4 @@ pub use text::{claims, claims_mut};
 pub use tidy::tidy;
 pub use tree::*;
 pub use wording::{day, quotes_documents, works};
+pub use worksheet::Filter;

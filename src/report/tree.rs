@@ -99,6 +99,9 @@ pub struct Claim {
     /// The person has vouched for it. That changes no verdict.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub signed_off: bool,
+    /// The person has turned down the correction that its check proposes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub correction_rejected: bool,
     /// Set if the checker wrote it in place of a sentence that failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repair: Option<Box<Repair>>,

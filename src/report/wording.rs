@@ -8,6 +8,9 @@ use crate::evidence::{Origin, Quote, SourceKind, Surroundings};
 
 pub const ABSTRACT_ONLY: &str = "Only the abstract was read.";
 pub const RETRACTED: &str = "This work has been retracted.";
+pub const REPAIRED: &str = "Repaired";
+pub const SIGNED_OFF: &str = "Signed off by you";
+pub const NOT_DRAWN: &str = "This chart is not drawn, because one of its values did not pass the check.";
 
 /// Characters that could end an address early in Markdown or in a Word field.
 const UNSAFE_IN_ADDRESS: &AsciiSet =
@@ -130,8 +133,8 @@ impl Claim {
         !self.footnotes.is_empty() && !self.text.ends_with(['.', '!', '?', '。', '！', '？', '؟', '।', '”', '"'])
     }
 
-    /// What a reader must be told beside this sentence. Supported and verbatim ones need nothing.
-    pub(super) fn remark(&self) -> Option<String> {
+    /// What a reader must be told of its verdict. Supported and verbatim ones need nothing.
+    pub(super) fn verdict_remark(&self) -> Option<String> {
         let (verdict, reason) = (self.check.verdict, self.check.reason.trim());
         let detail = match verdict {
             Verdict::Supported | Verdict::Verbatim | Verdict::NoClaim => return None,
@@ -142,6 +145,14 @@ impl Claim {
         let sign = if verdict.needs_a_look() { "⚠ " } else { "" };
         let colon = if detail.is_empty() { "" } else { ": " };
         Some(format!("{sign}{}{colon}{detail}", verdict.label()))
+    }
+
+    /// All that a reader must be told beside this sentence.
+    pub(super) fn remark(&self) -> Option<String> {
+        let mut remarks = Vec::from_iter(self.verdict_remark());
+        remarks.extend(self.repair.is_some().then(|| REPAIRED.to_owned()));
+        remarks.extend(self.signed_off.then(|| SIGNED_OFF.to_owned()));
+        (!remarks.is_empty()).then(|| remarks.join(" · "))
     }
 }
 

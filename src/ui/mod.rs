@@ -10,6 +10,8 @@ mod settings;
 mod sign_in;
 mod transfer;
 
+mod worksheet;
+
 mod library;
 mod report;
 

@@ -85,7 +85,7 @@ $$\frac{x}{2}$$`;
   const article = await research(desk, QUESTIONS.oneFact);
 
   await expect(article.locator("header")).toContainText(/needs? a look/);
-  await expect(article.locator(".claim").first()).toContainText(/999,999 km away\.1 ⚠ \w+.*: \w+/);
+  await expect(article.locator(".claim").first().getByRole("img")).toHaveAccessibleDescription(/⚠ \w+.*: \w+/);
   await expect(article.locator("math msub")).toHaveCount(2);
   await expect(article.locator('math[display="block"] mfrac')).toBeVisible();
   await expect(article).toContainText('<img src="https://intruder.example/a"> here.');

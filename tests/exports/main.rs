@@ -6,6 +6,7 @@ mod contents;
 mod hostile;
 mod readers;
 mod sample;
+mod worksheet;
 
 use std::{
     io::{Cursor, Read},

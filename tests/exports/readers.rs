@@ -1,11 +1,15 @@
 //! Opens each export in the program that a person would use.
 
-use std::{fs, path::PathBuf, process::Command};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use footnote::report::export::{Format, markdown};
 use serde_json::Value;
 
-use crate::{assert_whole, bytes, hostile, sample, words};
+use crate::{assert_whole, bytes, hostile, sample, words, worksheet};
 
 fn saved(name: &str, contents: &[u8]) -> PathBuf {
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("exports");
@@ -22,6 +26,19 @@ fn output(command: &mut Command) -> String {
 
 fn pandoc(file: &PathBuf, from: &str, to: &str) -> String {
     output(Command::new("pandoc").args(["--wrap=none", "--from", from, "--to", to]).arg(file))
+}
+
+/// The file as one XML document of the kind `to`. Each file has its own profile, so that tests can run side by side.
+fn libreoffice(file: &Path, to: &str) -> String {
+    let converted = file.with_extension(to);
+    let _ = fs::remove_file(&converted);
+    let profile = format!("-env:UserInstallation=file://{}.profile", file.display());
+    output(
+        Command::new("soffice")
+            .args([&profile, "--headless", "--convert-to", to, "--outdir"])
+            .args([file.parent().unwrap(), file]),
+    );
+    fs::read_to_string(converted).unwrap()
 }
 
 /// The contents of each element of one type in pandoc's tree.
@@ -90,16 +107,7 @@ fn pandoc_reads_each_bibliography() {
 fn libreoffice_reads_the_word_file_with_real_footnotes_and_charts() {
     let report = sample::report();
     let file = saved("report.docx", &bytes(Format::Docx, &report));
-    let folder = file.parent().unwrap();
-    let converted = file.with_extension("fodt");
-    let _ = fs::remove_file(&converted);
-    let profile = format!("-env:UserInstallation=file://{}/profile", folder.display());
-    output(
-        Command::new("soffice")
-            .args([&profile, "--headless", "--convert-to", "fodt", "--outdir"])
-            .args([folder, &file]),
-    );
-    let xml = fs::read_to_string(converted).unwrap();
+    let xml = libreoffice(&file, "fodt");
     let document = roxmltree::Document::parse(&xml).unwrap();
     let named = |name: &'static str| document.descendants().filter(move |node| node.tag_name().name() == name);
     assert_whole(&words(named("body").next().unwrap()));
@@ -111,4 +119,49 @@ fn libreoffice_reads_the_word_file_with_real_footnotes_and_charts() {
     assert!(named("list-item").any(|item| words(item).contains("Neap tides")));
     assert_eq!(named("series").count(), 4);
     assert!(named("a").any(|link| link.attributes().any(|to| to.value().contains("title=Tide&oldid=41"))));
+}
+
+#[test]
+#[ignore = "needs pandoc and LibreOffice"]
+fn both_readers_find_a_comment_on_each_doubted_sentence_of_a_word_file_with_charts() {
+    let file = saved("comments.docx", &bytes(Format::Docx, &worksheet::worked()));
+    let doubted = ["The Sun's pull matters more than the Moon's.", "Neap tides are the weakest.", "4 m"];
+    let says = ["Contradicted. The source says that it is weaker.", "Not found in the source.", "Partly supported."];
+
+    let html = output(Command::new("pandoc").args(["--wrap=none", "--track-changes=all", "--to", "html"]).arg(&file));
+    let comments: Vec<&str> = html.split("class=\"comment-start\"").skip(1).collect();
+    assert_eq!(comments.len(), doubted.len(), "{html}");
+    for (comment, (sentence, verdict)) in comments.iter().zip(doubted.iter().zip(says)) {
+        let (comment, _) = comment.split_once("<span class=\"comment-end\"").unwrap();
+        assert!(comment.contains(verdict) && comment.replace("&#39;", "'").ends_with(sentence), "{comment}");
+    }
+
+    let xml = libreoffice(&file, "fodt");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let comments: Vec<_> = document.descendants().filter(|node| node.tag_name().name() == "annotation").collect();
+    assert_eq!(comments.len(), doubted.len());
+    for (comment, (sentence, verdict)) in comments.iter().zip(doubted.iter().zip(says)) {
+        let marked = comment.next_siblings().skip(1).take_while(|node| node.tag_name().name() != "annotation-end");
+        assert_eq!(marked.map(words).collect::<String>(), *sentence);
+        assert!(words(*comment).contains(verdict));
+    }
+    for line in [worksheet::CORRECTION, "The solar tide is under half", "Judged by stand-in"] {
+        assert!(words(comments[0]).contains(line), "{line}");
+    }
+}
+
+#[test]
+#[ignore = "needs pandoc and LibreOffice"]
+fn libreoffice_reads_every_claim_of_the_worksheet_as_text() {
+    let file = saved("worksheet.csv", &bytes(Format::Worksheet, &worksheet::of_sentences(&worksheet::NOT_PROSE)));
+    let xml = libreoffice(&file, "fods");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let rows = document.descendants().filter(|node| node.tag_name().name() == "table-row").skip(1);
+    let claims: Vec<_> = rows.filter_map(|row| row.children().filter(roxmltree::Node::is_element).nth(1)).collect();
+    assert_eq!(claims.len(), worksheet::NOT_PROSE.len());
+    for (cell, claim) in claims.iter().zip(worksheet::NOT_PROSE) {
+        let attribute = |name| cell.attributes().find(|found| found.name() == name).map(|found| found.value());
+        assert_eq!((attribute("value-type"), attribute("formula")), (Some("string"), None), "{claim}");
+        assert!(words(*cell).contains(claim.trim()), "{claim}");
+    }
 }

@@ -27,3 +27,4 @@ mod runtime;
 mod simulation;
 mod spending;
 mod stored;
+mod worksheet;

@@ -85,7 +85,27 @@ fn spans(spans: &[Span], in_table: bool) -> String {
         (Some(Span::Formula(_)), tex) => formula(&tex, "$"),
         (_, text) => escape(&text),
     };
-    runs.map(span).collect()
+    let mut written = String::new();
+    let mut ends_in_punctuation = false;
+    for run in runs {
+        let (mut next, text) = (span(run), words(run));
+        let is_stressed = matches!(run.first(), Some(Span::Emphasis(_) | Span::Strong(_)));
+        // Asterisks between a letter and punctuation are not emphasis, unless the letter is written as a reference.
+        if is_stressed && !text.starts_with(char::is_alphanumeric) && written.ends_with(char::is_alphanumeric) {
+            let last = written.pop().map(reference);
+            written.extend(last);
+        }
+        if ends_in_punctuation && next.starts_with(char::is_alphanumeric) {
+            written += &reference(next.remove(0));
+        }
+        ends_in_punctuation = is_stressed && !text.ends_with(char::is_alphanumeric);
+        written += &next;
+    }
+    written
+}
+
+fn reference(letter: char) -> String {
+    format!("&#{};", u32::from(letter))
 }
 
 fn part(part: &Part) -> String {

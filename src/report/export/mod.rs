@@ -7,6 +7,7 @@ mod html;
 mod markdown;
 mod plain;
 mod styles;
+mod worksheet;
 
 use std::sync::Arc;
 
@@ -23,6 +24,8 @@ const WRONG_WORKER: &str = "the job went to the wrong worker";
 pub enum Format {
     Html,
     Docx,
+    /// A row for each claim, as CSV.
+    Worksheet,
     Bibtex,
     Ris,
     CslJson,
@@ -37,6 +40,7 @@ impl Format {
         match self {
             Self::Html => ("html", "text/html"),
             Self::Docx => ("docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
+            Self::Worksheet => ("csv", "text/csv"),
             Self::Bibtex => ("bib", "application/x-bibtex"),
             Self::Ris => ("ris", "application/x-research-info-systems"),
             Self::CslJson => ("csl.json", "application/json"),
@@ -108,6 +112,7 @@ impl Job {
 fn export(format: Format, report: &Report) -> Result<Vec<u8>, ExportError> {
     let text = match format {
         Format::Docx => return docx::docx(report),
+        Format::Worksheet => return worksheet::csv(report),
         Format::Html => html::report(report, &mathml),
         Format::Bibtex => bibliography::bibtex(&cited_works(report)?),
         Format::Ris => bibliography::ris(&cited_works(report)?),

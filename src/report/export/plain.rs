@@ -64,7 +64,7 @@ fn marks(claim: &Claim) -> String {
     markers.chain(claim.remark().map(|remark| format!(" [{remark}]"))).collect()
 }
 
-fn part(part: &Part) -> String {
+pub(super) fn part(part: &Part) -> String {
     match part {
         Part::Line(line) => phrases(line),
         Part::Warning(text) | Part::Code(text) => text.trim_end().into(),
@@ -72,7 +72,7 @@ fn part(part: &Part) -> String {
     }
 }
 
-fn phrases(line: &[Phrase]) -> String {
+pub(super) fn phrases(line: &[Phrase]) -> String {
     let phrase = |phrase: &Phrase| match &phrase.address {
         Some(address) => format!("{} <{address}>", phrase.text),
         None => phrase.text.clone(),

@@ -1,7 +1,10 @@
 //! The head and the text of a report.
 
 use super::{Element, chart, element};
-use crate::report::{Block, Claim, MAX_LIST_DEPTH, Report, Row, Span, Verdict};
+use crate::report::{
+    Block, Claim, MAX_LIST_DEPTH, Report, Row, Span, Verdict,
+    wording::{NOT_DRAWN, REPAIRED, SIGNED_OFF},
+};
 
 /// What differs between the page and a file.
 pub struct Setting<'a> {
@@ -70,11 +73,14 @@ impl Setting<'_> {
             Block::Formula(tex) => scrolling("Formula").child(self.formula(tex, true)),
             Block::Chart(data) => {
                 let values = element("details").child(english("summary").text("Values and their sources"));
-                let values = if data.is_sound() { values } else { values.set("open", "") };
+                let (drawing, values) = match data.is_sound() {
+                    true => (chart::draw(data), values),
+                    false => (Some(english("p").class("hint").text(NOT_DRAWN)), values.set("open", "")),
+                };
                 element("figure")
                     .class("chart")
                     .child(element("figcaption").text(&data.title))
-                    .children(if data.is_sound() { chart::draw(data).into_iter().collect() } else { Vec::new() })
+                    .children(drawing)
                     .child(values.child(self.block(&data.table())))
             }
         }
@@ -110,6 +116,9 @@ impl Setting<'_> {
         if claim.check.verdict == Verdict::Supported {
             let label = Verdict::Supported.label();
             parent = parent.child(english("span").class("tick").set("role", "img").set("aria-label", label));
+        }
+        if self.interactive {
+            parent = parent.children(signs(claim));
         }
         match claim.remark() {
             Some(remark) => parent.text(" ").child(english("small").class("remark").text(&remark)),
@@ -162,5 +171,32 @@ fn checked(holder: Element, claim: &Claim) -> Element {
         Verdict::NoClaim => "claim no-claim",
         _ => "claim",
     };
-    holder.class(class).set("data-verdict", claim.check.verdict.label())
+    let holder = holder.class(class).set("data-verdict", claim.check.verdict.label());
+    // The worksheet finds the sentence of its nth row by counting these.
+    if claim.text.is_empty() { holder } else { holder.set("data-claim", "") }
+}
+
+/// What stands for a sentence's remark where a worksheet gives the rest. The style sheet shows one or the other.
+fn signs(claim: &Claim) -> Vec<Element> {
+    let sign = |class: &str, label: &str, more: &str| {
+        english("span").class(&format!("sign {class}")).set("role", "img").set("aria-label", label).set("title", more)
+    };
+    let verdict = claim.check.verdict;
+    let mut signs = Vec::from_iter(claim.verdict_remark().map(|more| sign(sign_of(verdict), verdict.label(), &more)));
+    signs.extend(claim.repair.is_some().then(|| sign("is-repaired", REPAIRED, REPAIRED)));
+    signs.extend(claim.signed_off.then(|| sign("is-signed", SIGNED_OFF, SIGNED_OFF)));
+    signs
+}
+
+/// The class that gives a verdict its shape and colour.
+pub(super) fn sign_of(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Supported => "is-supported",
+        Verdict::Contradicted => "is-contradicted",
+        Verdict::Partly | Verdict::NotFound | Verdict::Doubtful => "is-doubted",
+        Verdict::Unchecked => "is-unchecked",
+        Verdict::Inferred => "is-inferred",
+        Verdict::Yours => "is-yours",
+        Verdict::NoClaim | Verdict::Verbatim => "",
+    }
 }

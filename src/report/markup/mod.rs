@@ -5,9 +5,11 @@ mod chart;
 mod formula;
 mod node;
 mod notes;
+mod worksheet;
 
 pub use body::{Setting, summary};
 pub use formula::mathml;
 pub use node::{Element, Node, element};
 pub(super) use node::{escape, printable};
 pub use notes::{card, margin};
+pub use worksheet::{claim_evidence, claim_row};

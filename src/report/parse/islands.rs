@@ -9,6 +9,7 @@ use super::{
     events,
     marker::{self, Marker, Markers},
 };
+use crate::evidence::is_unspaced;
 
 /// Longer TeX is read as plain text.
 pub const MAX_FORMULA_BYTES: usize = 2_000;
@@ -117,8 +118,20 @@ fn island<'a>(before: &str, rest: &'a str, is_last: bool, markers: Markers) -> O
                 (is_last && matches!(markers, Markers::Any) && marker::is_unfinished(rest))
                     .then_some((Island::Blank, ""))
             }),
+        letter if is_unspaced(letter) => {
+            let after = rest.strip_prefix(letter)?;
+            (stars_then_punctuation(before.chars().rev()) || stars_then_punctuation(after.chars()))
+                .then_some((Island::Literal, after))
+        }
         _ => None,
     }
+}
+
+/// CommonMark wants a space or punctuation outside `**（…）**`, which a script without spaces does not have. So the
+/// letter there is hidden as punctuation.
+fn stars_then_punctuation(text: impl Iterator<Item = char>) -> bool {
+    let mut text = text.peekable();
+    text.peek() == Some(&'*') && text.find(|c| *c != '*').is_some_and(|c| !c.is_alphanumeric() && !c.is_whitespace())
 }
 
 fn formula<'a>(before: &str, rest: &'a str, is_last: bool) -> Option<(Island, &'a str)> {

@@ -63,7 +63,7 @@ fn effects(task: &Task, gate: &Gate, answer: Answer) -> Vec<Update> {
         (_, Answer::Feedback(text)) => vec![ConversationUpdate::Said(text, String::new()).into()],
         (_, Answer::About(text, passage)) => vec![ConversationUpdate::Said(text, passage).into()],
         (_, Answer::Edit(text)) => edited(task, "Your edit", |_| text),
-        (_, Answer::Correct(keys)) => edited(task, "Your corrections", |draft| {
+        (_, Answer::Correct(keys)) => mended(task, "Your corrections", |draft| {
             let (markdown, claims) = (draft.markdown(), state.sentences(draft));
             let accepted = claims.iter().filter(|claim| keys.contains(&claim.key));
             splice(
@@ -71,7 +71,7 @@ fn effects(task: &Task, gate: &Gate, answer: Answer) -> Vec<Update> {
                 accepted.filter_map(|claim| report::reword(&markdown, claim, &claim.check.correction)).collect(),
             )
         }),
-        (_, Answer::Undo(key)) => edited(task, "A repair undone", |draft| {
+        (_, Answer::Undo(key)) => mended(task, "A repair undone", |draft| {
             let repair =
                 state.sentences(draft).into_iter().find(|claim| claim.key == key).and_then(|claim| claim.repair);
             repair.map_or(draft.markdown(), |repair| draft.markdown().replacen(&repair.after, &repair.before, 1))
@@ -112,6 +112,18 @@ fn edited(task: &Task, label: &str, change: impl FnOnce(&Draft) -> String) -> Ve
     let draft =
         Draft { author: DraftAuthor::Person, parts: vec![change(&old)], notes, ..next_version(task, label, old) };
     vec![DraftsUpdate::Drafted(draft).into()]
+}
+
+/// A change to single sentences, after which the others are still signed off.
+fn mended(task: &Task, label: &str, change: impl FnOnce(&Draft) -> String) -> Vec<Update> {
+    let (state, mut updates) = (task.state(), edited(task, label, change));
+    if let (Some(old), Some(Update::Drafts(DraftsUpdate::Drafted(new)))) = (state.drafts.report_draft(), updates.last())
+    {
+        // Sign-offs are made while this gate waits, so the state that it began with lacks them.
+        let keys = task.latest().sign_offs_carried(old, new);
+        updates.extend(keys.into_iter().map(|key| Update::from(VerdictsUpdate::SignedOff(key, true))));
+    }
+    updates
 }
 
 fn adopted(task: &Task, version: usize) -> Option<Update> {

@@ -33,6 +33,8 @@ impl State {
                 claim.check = check.clone();
             }
             claim.signed_off = self.verdicts.signed_off.contains(&claim.key);
+            claim.correction_rejected = !claim.check.correction.is_empty()
+                && self.verdicts.rejected_corrections.contains(&claim.correction_key());
             let source = markdown.get(claim.range.clone()).unwrap_or_default().trim();
             let repair = draft.repairs.iter().find(|repair| !source.is_empty() && repair.after.contains(source));
             claim.repair = repair.cloned().map(Box::new);
@@ -82,6 +84,19 @@ impl State {
             names.extend(note.quotes.iter().map(|quote| format!("{}/{}", quote.source, quote.number)));
         }
         names.join(" ")
+    }
+
+    /// The keys in `new` of the sentences that are signed off in `old`. A correction changes the keys of what follows
+    /// it, and must not undo the person's work there.
+    pub(in crate::research) fn sign_offs_carried(&self, old: &Draft, new: &Draft) -> Vec<String> {
+        let (mut earlier, mut keys) = (self.sentences(old), Vec::new());
+        for claim in self.sentences(new) {
+            let same = earlier.iter().position(|earlier| earlier.text == claim.text);
+            if same.is_some_and(|same| earlier.remove(same).signed_off) && !claim.signed_off {
+                keys.push(claim.key);
+            }
+        }
+        keys
     }
 
     /// The words of every sentence that the person wrote, pasted or brought back.

@@ -3,7 +3,7 @@
 use crate::{
     evidence::{Origin, Quote, SourceKind},
     report::{self, Block, Check, Claim, Footnote, Head, Quiz, Report, Verdict, WorkRead},
-    research::{DraftAuthor, Note, State},
+    research::{DraftAuthor, Job, Note, State},
 };
 
 /// A report with this many sections opens with a list of them.
@@ -30,6 +30,16 @@ impl State {
         report.head.reading =
             report::works(&report.footnotes).into_iter().filter_map(|work| self.work_read(&work.id)).collect();
         Some(report)
+    }
+
+    /// A pasted text as this version has it, with the white space around it. `None` once a writer has worked on it.
+    pub fn own_text(&self, version: usize) -> Option<String> {
+        let draft = self.drafts.versions.get(version)?;
+        let is_own = draft.author == DraftAuthor::Person && (draft.notes.is_empty() || draft.is_format_1());
+        let pasted = &self.request.question;
+        let before = pasted.strip_suffix(pasted.trim_start())?;
+        let after = pasted.strip_prefix(pasted.trim_end())?;
+        (self.request.job == Job::CheckText && is_own).then(|| format!("{before}{}{after}", draft.markdown()))
     }
 
     pub fn quiz(&self) -> Option<Quiz> {

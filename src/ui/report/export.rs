@@ -15,7 +15,8 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 
 pub const PRIVATE: &str = "This quotes your own documents. Anyone who gets a copy can read those passages.";
-const DOCUMENTS: [(&str, Format); 2] = [("HTML page", Format::Html), ("Word (DOCX)", Format::Docx)];
+const DOCUMENTS: [(&str, Format); 3] =
+    [("HTML page", Format::Html), ("Word (DOCX)", Format::Docx), ("Worksheet (CSV)", Format::Worksheet)];
 const SOURCES: [(&str, Format); 6] = [
     ("BibTeX", Format::Bibtex),
     ("RIS", Format::Ris),
@@ -44,6 +45,9 @@ pub fn download(job: Job, name: String, mime: &'static str, status: RwSignal<Str
 #[component]
 pub fn ExportMenu(
     #[prop(into)] report: Signal<Arc<Report>>,
+    /// The text that the person pasted, as it now stands.
+    #[prop(optional)]
+    text: Signal<Option<String>>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     let open = RwSignal::new(false);
@@ -88,6 +92,11 @@ pub fn ExportMenu(
         save(&file_name(&report.head.title, "md"), "text/markdown", markdown(&report).as_bytes());
         close();
     };
+    let save_text = move |_| {
+        let name = file_name(&report.read_untracked().head.title, "txt");
+        save(&name, "text/plain;charset=utf-8", text.get_untracked().unwrap_or_default().as_bytes());
+        close();
+    };
     let print = move |_| {
         close();
         let _ = window().print();
@@ -109,6 +118,7 @@ pub fn ExportMenu(
                 </Show>
                 <div role="group" aria-label="The report">
                     <p class="eyebrow" aria-hidden="true">"The report"</p>
+                    <button hidden=move || text.with(Option::is_none) on:click=save_text>"Corrected text"</button>
                     <button on:click=save_markdown>"Markdown"</button>
                     {DOCUMENTS.map(choice)}
                     <button on:click=print>"Print or PDF"</button>

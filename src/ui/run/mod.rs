@@ -13,6 +13,7 @@ mod paused;
 mod rating;
 mod status;
 mod versions;
+mod worksheet;
 
 use footnote::{desk::OpenRun, graph::LoadError};
 use leptos::{prelude::*, task::spawn_local};

@@ -18,13 +18,15 @@ use super::{
     markup::{drawn, notice, words},
     operation::{Failure, Operation},
     status::focus_status,
+    worksheet::{self, WorkedReport},
 };
 use crate::ui::{
     format::{counted, opening_words},
-    report::{DiffView, ExportMenu, ReportView},
+    report::{DiffView, ExportMenu},
     state::{app, desk},
     transfer::DownloadRun,
     widgets::{Hint, Select, focus},
+    worksheet::WorksheetSwitch,
 };
 
 const QUOTED: &str =
@@ -70,7 +72,7 @@ pub fn Versions(live: Live) -> impl IntoView {
             live.state().drafts.versions.get(version.get()).is_some_and(|draft| draft.stage == Stage::Checked);
         !is_checked || (live.is_working() && version.get() + 1 == count.get())
     });
-    let forks = live.forks;
+    let (forks, sheet) = (live.forks, worksheet::opened(live));
     let name = move |index: usize| {
         let label = live.state().drafts.versions.get(index).map(|draft| opening_words(&draft.label, 50));
         format!("{}. {}", index + 1, label.unwrap_or_default())
@@ -108,7 +110,8 @@ pub fn Versions(live: Live) -> impl IntoView {
                 <Show when=move || { count.get() > 1 || !forks.read().is_empty() }>
                     <Select label="Compare with" value=compared choices=others />
                 </Show>
-                <ExportMenu report><DownloadRun id title /></ExportMenu>
+                <WorksheetSwitch open=sheet />
+                <ExportMenu report text=worksheet::own_text(live, version)><DownloadRun id title /></ExportMenu>
                 <Show when=is_finished><Jump label="Go further" to=".afterwards .further:last-child h2" /></Show>
                 <Show when=move || is_finished() && !live.state().drafts.cards.is_empty()>
                     <Jump label="Take the quiz" to=".afterwards h2" />
@@ -118,7 +121,7 @@ pub fn Versions(live: Live) -> impl IntoView {
             {remarks}
             <Restore live version />
             <Comparison live compared report />
-            <ReportView report busy />
+            <WorkedReport live version report busy open=sheet />
         </div>
     }
 }

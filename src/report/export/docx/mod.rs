@@ -1,6 +1,7 @@
-//! A Word document with real footnotes, lists and charts.
+//! A Word document with real footnotes, comments, lists and charts.
 
 mod chart;
+mod comment;
 mod package;
 
 use docx_rs::{
@@ -19,7 +20,7 @@ use crate::report::{
 const TEXT_WIDTH: usize = 8_500;
 
 pub fn docx(report: &Report) -> Result<Vec<u8>, ExportError> {
-    let mut writer = Writer { report, docx: package::styled(), cited: 0, lists: 1, charts: Vec::new() };
+    let mut writer = Writer { report, docx: package::styled(), cited: 0, lists: 1, comments: 0, charts: Vec::new() };
     writer.add(writer.paragraph("Title").add_run(run(&report.head.title)));
     writer.add(Paragraph::new().style("Subtitle").add_run(run(&report.byline())));
     writer.unmet(true);
@@ -41,6 +42,8 @@ struct Writer<'a> {
     cited: usize,
     /// The last numbering id taken. The library keeps 1 for itself.
     lists: usize,
+    /// The last comment id taken.
+    comments: usize,
     charts: Vec<&'a Chart>,
 }
 
@@ -84,8 +87,12 @@ impl<'a> Writer<'a> {
             }
             Block::Chart(chart) => {
                 self.add(self.paragraph("Caption").keep_next(true).add_run(run(&chart.title)));
-                self.add(Paragraph::new().add_run(package::chart_place()));
-                self.charts.push(chart);
+                if chart.is_sound() {
+                    self.add(Paragraph::new().add_run(package::chart_place()));
+                    self.charts.push(chart);
+                } else {
+                    self.add(Paragraph::new().style("BodyText").add_run(run(wording::NOT_DRAWN).italic()));
+                }
                 if let Block::Table { headers, rows } = chart.table() {
                     self.table(&headers, &rows);
                 }
@@ -115,9 +122,10 @@ impl<'a> Writer<'a> {
         };
         let mut all = vec![row(headers.iter().map(|header| spans(self.paragraph("TableHeading"), header)).collect())];
         for Row { cells, claim } in rows {
-            let mut cells: Vec<_> = cells.iter().map(|cell| spans(self.paragraph("TableText"), cell)).collect();
-            let last = cells.pop().map(|cell| self.marks(cell, claim));
-            all.push(row(cells.into_iter().chain(last).collect()));
+            let Some((last, others)) = cells.split_last() else { continue };
+            let mut cells: Vec<_> = others.iter().map(|cell| spans(self.paragraph("TableText"), cell)).collect();
+            cells.push(self.checked(self.paragraph("TableText"), last, claim));
+            all.push(row(cells));
         }
         let grid = vec![TEXT_WIDTH / headers.len().max(1); headers.len()];
         self.change(|docx| docx.add_table(Table::new(all).set_grid(grid).width(TEXT_WIDTH, WidthType::Dxa)));
@@ -128,9 +136,20 @@ impl<'a> Writer<'a> {
     fn sentences(&mut self, mut paragraph: Paragraph, claims: &[Claim]) {
         for (index, claim) in claims.iter().enumerate() {
             paragraph = if index > 0 { paragraph.add_run(run(" ")) } else { paragraph };
-            paragraph = self.marks(spans(paragraph, &claim.spans), claim);
+            paragraph = self.checked(paragraph, &claim.spans, claim);
         }
         self.add(paragraph);
+    }
+
+    /// The words with their marks, under a comment if the claim is doubted.
+    fn checked(&mut self, paragraph: Paragraph, words: &[Span], claim: &Claim) -> Paragraph {
+        if !claim.check.verdict.needs_a_look() {
+            return self.marks(spans(paragraph, words), claim);
+        }
+        self.comments += 1;
+        let paragraph = paragraph.add_comment_start(comment::comment(self.comments, self.report, claim, run));
+        let paragraph = spans(paragraph, words).add_comment_end(self.comments);
+        self.marks(paragraph, claim)
     }
 
     /// The first citation is a footnote and later ones repeat its number, so the numbers are those of the page.

@@ -4,7 +4,7 @@
 use std::io::{Cursor, Write};
 
 use docx_rs::{Docx, LineSpacing, Run, RunFonts, Style, StyleType, VertAlignType};
-use zip::{ZipWriter, write::SimpleFileOptions};
+use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use super::chart;
 use crate::report::{
@@ -66,7 +66,7 @@ pub fn styled() -> Docx {
 pub fn pack(docx: Docx, charts: &[&Chart]) -> Result<Vec<u8>, ExportError> {
     let mut parts = docx.build();
     swap(&mut parts.footnotes, PLACE, "<w:footnoteRef />", usize::MAX);
-    for part in [&mut parts.document, &mut parts.footnotes] {
+    for part in [&mut parts.document, &mut parts.footnotes, &mut parts.comments] {
         swap(part, RIGHT_TO_LEFT, "<w:rtl />", usize::MAX);
     }
     for (number, chart) in (1..).zip(charts) {
@@ -81,7 +81,9 @@ pub fn pack(docx: Docx, charts: &[&Chart]) -> Result<Vec<u8>, ExportError> {
     }
     let mut file = Cursor::new(Vec::new());
     parts.pack(&mut file).map_err(failed)?;
-    let mut archive = ZipWriter::new_append(file).map_err(failed)?;
+    // A new archive, since appending to the old one leaves its directory behind for a strict reader to trip on.
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    archive.merge_archive(ZipArchive::new(file).map_err(failed)?).map_err(failed)?;
     for (number, chart) in (1..).zip(charts) {
         archive.start_file(format!("word/{}", chart::path(number)), SimpleFileOptions::default()).map_err(failed)?;
         archive.write_all(chart::part(chart).serialise().as_bytes()).map_err(failed)?;
