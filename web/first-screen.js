@@ -74,7 +74,7 @@ export function showFailure() {
 }
 
 withStorage(() => {
-  part(QUESTION).defaultValue = sessionStorage.getItem(DRAFT) ?? "";
+  part(QUESTION).defaultValue = sessionStorage.getItem(DRAFT) ?? localStorage.getItem(DRAFT) ?? "";
   const stored = [...Object.keys(localStorage), ...Object.keys(sessionStorage)];
   // The HTML shows the default choices, and its key field is for the default endpoint.
   screen.classList.toggle("returning", stored.some((name) => SETTINGS_OR_KEY.test(name)));

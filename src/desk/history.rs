@@ -98,8 +98,20 @@ fn searchable_text(state: &State) -> String {
     let report = state.drafts.report_draft().map(|draft| draft.markdown());
     let notes = state.evidence.notes.iter().map(|note| note.text.as_str());
     let titles = state.evidence.origins.values().map(|origin| origin.title.as_str());
-    let texts = [state.request.question.as_str()].into_iter().chain(report.as_deref()).chain(notes).chain(titles);
+    let said = state.conversation.turns.iter().map(|turn| turn.said.as_str());
+    let texts =
+        [state.request.question.as_str()].into_iter().chain(report.as_deref()).chain(said).chain(notes).chain(titles);
     texts.collect::<Vec<_>>().join("\n").to_lowercase()
+}
+
+/// Each word, except that words in quotation marks stay together.
+fn search_terms(query: &str) -> Vec<String> {
+    let mut terms = Vec::new();
+    for (place, part) in query.split(['"', '“', '”', '„', '«', '»']).enumerate() {
+        let words: Vec<String> = part.split_whitespace().map(str::to_owned).collect();
+        if place % 2 == 0 { terms.extend(words) } else { terms.push(words.join(" ")) }
+    }
+    terms
 }
 
 /// The records that list a run, find it by its words and wake it.
@@ -134,12 +146,17 @@ impl Desk {
 
     /// Pinned runs first, then the newest.
     pub async fn history(&self) -> Vec<Summary> {
-        self.history_from(self.by_run(SUMMARY).await).await
+        self.history_from(self.by_run(SUMMARY).await, false).await
+    }
+
+    /// The runs that were deleted and are not yet erased.
+    pub async fn bin(&self) -> Vec<Summary> {
+        self.history_from(self.by_run(SUMMARY).await, true).await
     }
 
     /// As [`Self::history`], for work that must not pass over a run.
     pub(super) async fn whole_history(&self) -> Result<Vec<Summary>, StoreError> {
-        Ok(self.history_from(self.try_by_run(SUMMARY).await?).await)
+        Ok(self.history_from(self.try_by_run(SUMMARY).await?, false).await)
     }
 
     /// How one run stands, by the index.
@@ -148,7 +165,7 @@ impl Desk {
         serde_json::from_str::<Summary>(&json).ok().map(|summary| summary.phase)
     }
 
-    async fn history_from(&self, index: BTreeMap<String, String>) -> Vec<Summary> {
+    async fn history_from(&self, index: BTreeMap<String, String>, deleted: bool) -> Vec<Summary> {
         let read = |(id, json): (String, String)| {
             let summary = serde_json::from_str(&json)
                 .map_or_else(|_| Summary::unreadable(&id), |read| Summary { id: id.clone(), ..read });
@@ -168,7 +185,7 @@ impl Desk {
                 .map(|run| (run.id().to_owned(), run.summary())),
         );
         let (titles, pinned, trash) = futures::join!(self.by_run(TITLE), self.by_run(PINNED), self.by_run(TRASH));
-        let kept = runs.into_values().rev().filter(|summary| !trash.contains_key(&summary.id));
+        let kept = runs.into_values().rev().filter(|summary| trash.contains_key(&summary.id) == deleted);
         let marked = |summary: Summary| Summary {
             pinned: pinned.contains_key(&summary.id),
             title: titles.get(&summary.id).cloned().unwrap_or(summary.title),
@@ -179,13 +196,13 @@ impl Desk {
         first
     }
 
-    /// The runs whose title, question, report, notes or sources hold every word of `query`.
+    /// The runs whose title, question, report, conversation, notes or sources hold every word and quoted phrase of `query`.
     pub async fn search(&self, query: &str) -> Vec<Summary> {
-        let query = query.to_lowercase();
+        let terms = search_terms(&query.to_lowercase());
         let (mut runs, texts) = futures::join!(self.history(), self.by_run(TEXT));
         runs.retain(|run| {
             let (title, text) = (run.title.to_lowercase(), texts.get(&run.id).map_or("", String::as_str));
-            query.split_whitespace().all(|word| title.contains(word) || text.contains(word))
+            terms.iter().all(|term| title.contains(term) || text.contains(term))
         });
         runs
     }

@@ -15,3 +15,4 @@ pub use open_run::OpenRun;
 pub use runs::{Brief, Desk, Host};
 pub use status::Status;
 pub use transfer::{Export, Imported, MAX_IMPORT_BYTES};
+pub use trash::DAYS_IN_THE_BIN;

@@ -139,7 +139,7 @@ impl OpenRun {
     /// Gives up the request in hand, and goes back to the report as it was. What it has cost stays spent.
     pub async fn cancel_request(&self) -> Result<(), String> {
         self.write(true, &|run| {
-            let is_at_rest = run.log().open_gates().iter().any(|(_, gate)| matches!(gate, Gate::Ready | Gate::Draft));
+            let is_at_rest = run.log().open_gates().iter().any(|(_, gate)| gate.takes_requests());
             if !run.state().can_cancel() || is_at_rest {
                 return Err("There is no request to cancel.".to_owned());
             }
@@ -226,6 +226,9 @@ impl OpenRun {
                 self.0.again.set(true);
             }
             return Ok(());
+        }
+        if !force && self.0.desk.is_deleted(self.id()).await {
+            return Err("This run is in the bin. Restore it from History to go on with it.".to_owned());
         }
         let mut lock = self.lock(force).await;
         // A tab that is only looking in, or tidying, lets go within a moment.

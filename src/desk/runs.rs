@@ -15,7 +15,7 @@ use futures::{
 use super::{OpenRun, Status, history::ACTIVE, open_run::Inner};
 use crate::{
     evidence::Quote,
-    graph::{Journal, LoadError, Run},
+    graph::{Journal, LoadError, Run, Saving},
     ports::{Pending, Ports, StoreError, Write},
     research::{EvidenceUpdate, Job, Options, RequestUpdate, Research, Services, Update, limits},
 };
@@ -170,6 +170,11 @@ impl Desk {
     /// The page is closing in good order, so its runs did not crash it.
     pub fn leaving(&self) {
         self.open_runs().iter().filter(|run| run.is_driving()).for_each(OpenRun::forgive);
+    }
+
+    /// Whether a run has steps that no store would take, and that closing the page would lose.
+    pub fn has_unsaved_work(&self) -> bool {
+        !self.0.is_halted.get() && self.open_runs().iter().any(|run| matches!(run.saving(), Saving::Unsaved(_)))
     }
 
     /// The id of each run whose place in the history changes.

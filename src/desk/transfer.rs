@@ -105,10 +105,8 @@ impl Desk {
         if json.len() > MAX_IMPORT_BYTES {
             return Err(too_large());
         }
-        let file: File = serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| {
-            format!(
-                "This is not a Footnote export, or it is cut short ({error}). Choose the JSON file that Footnote saved."
-            )
+        let file: File = serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|_| {
+            "This is not a Footnote export, or it is cut short. Choose the JSON file that Footnote saved.".to_owned()
         })?;
         if file.footnote > FORMAT {
             return Err("A newer release of Footnote made this file. Reload the page to update, then import it again."

@@ -1,4 +1,4 @@
-//! Deleting runs, with a minute in which to change one's mind.
+//! Deleting runs, by way of a bin from which they can be restored.
 
 use std::collections::BTreeSet;
 
@@ -9,14 +9,15 @@ use super::{
 };
 use crate::{
     graph::Journal,
-    ports::{Millis, StoreError, Write},
+    ports::{Millis, Write},
 };
 
 /// How long a deleted run can be brought back.
-const UNDO: Millis = 60_000;
+pub const DAYS_IN_THE_BIN: usize = 7;
+const KEPT_FOR: Millis = DAYS_IN_THE_BIN as Millis * 24 * 60 * 60 * 1000;
 
 impl Desk {
-    /// Stops the run and hides it. It is erased a minute later, unless it is restored. False if it had to be erased at once.
+    /// Stops the run and puts it in the bin. False if it had to be erased at once.
     pub async fn delete(&self, id: &str) -> Result<bool, String> {
         if let Ok(run) = self.load(id).await
             && matches!(run.status(), Status::Working | Status::Elsewhere | Status::Held(_) | Status::Paused(_))
@@ -24,25 +25,20 @@ impl Desk {
             run.stop().await?;
         }
         match self.mark(TRASH, id, Some(self.0.ports.clock.now().to_string())).await {
-            Ok(()) => {}
+            Ok(()) => Ok(true),
             // There is no room or no database even for the mark, and freeing room may be what the person wants.
-            Err(_) => {
-                return self.erase(id).await.map(|()| false).map_err(|error| {
-                    format!("The run may not be wholly erased: {error}. Reload the page and look again.")
-                });
-            }
+            Err(_) => self.erase(id).await.map(|()| false),
         }
-        let desk = self.clone();
-        self.spawn(async move {
-            desk.0.ports.clock.sleep(UNDO + 1_000).await;
-            desk.empty_trash().await;
-        });
-        Ok(true)
+    }
+
+    /// Whether the run is in the bin.
+    pub async fn is_deleted(&self, id: &str) -> bool {
+        matches!(self.0.ports.durable.get(&format!("{TRASH}{id}")).await, Ok(Some(_)))
     }
 
     pub async fn restore(&self, id: &str) -> Result<(), String> {
-        if self.0.ports.durable.get(&format!("{TRASH}{id}")).await.ok().flatten().is_none() {
-            return Err("That run has already been erased.".to_owned());
+        if !self.is_deleted(id).await {
+            return Err("That run is no longer in the bin.".to_owned());
         }
         self.mark(TRASH, id, None).await.map_err(not_saved)
     }
@@ -50,13 +46,14 @@ impl Desk {
     pub(super) async fn empty_trash(&self) {
         let now = self.0.ports.clock.now();
         for (id, deleted) in self.by_run(TRASH).await {
-            if deleted.parse().is_ok_and(|deleted| now.saturating_sub(deleted) >= UNDO) {
+            if deleted.parse().is_ok_and(|deleted| now.saturating_sub(deleted) >= KEPT_FOR) {
                 self.erase(&id).await.ok();
             }
         }
     }
 
-    async fn erase(&self, id: &str) -> Result<(), StoreError> {
+    /// Removes the run for good.
+    pub async fn erase(&self, id: &str) -> Result<(), String> {
         let _lock = self.0.ports.locks.acquire(&lock_name(id), true).await;
         self.0.open.borrow_mut().remove(id);
         self.0.unsaved.borrow_mut().remove(id);
@@ -64,7 +61,7 @@ impl Desk {
             [ACTIVE, SUMMARY, TEXT, TITLE, PINNED, TRASH].map(|prefix| Write::Delete(format!("{prefix}{id}")));
         let outcome = Journal::new(&self.0.ports, id).replace(Vec::new(), records.into()).await;
         self.changed(id);
-        outcome
+        outcome.map_err(|error| format!("The run may not be wholly erased: {error}. Reload the page and look again."))
     }
 
     pub(super) async fn trashed(&self) -> BTreeSet<String> {

@@ -43,9 +43,21 @@ pub fn address(url: &str) -> Option<String> {
     matches!(scheme.as_str(), "http" | "https").then(|| utf8_percent_encode(url, UNSAFE_IN_ADDRESS).to_string())
 }
 
-/// The day in UTC, or `None` when the time was not recorded.
+/// The day where the person is, or `None` when the time was not recorded.
 pub fn day(millis: u64) -> Option<NaiveDate> {
-    DateTime::from_timestamp_millis(i64::try_from(millis).ok().filter(|millis| *millis > 0)?).map(|at| at.date_naive())
+    let at = i64::try_from(millis).ok().filter(|millis| *millis > 0)?;
+    DateTime::from_timestamp_millis(at.checked_sub(minutes_behind_utc(at) * 60_000)?).map(|at| at.date_naive())
+}
+
+#[cfg(target_arch = "wasm32")]
+fn minutes_behind_utc(at: i64) -> i64 {
+    js_sys::Date::new(&(at as f64).into()).get_timezone_offset() as i64
+}
+
+/// Tests and evaluations keep to UTC, so that they give the same on every machine.
+#[cfg(not(target_arch = "wasm32"))]
+fn minutes_behind_utc(_: i64) -> i64 {
+    0
 }
 
 impl super::WorkRead {

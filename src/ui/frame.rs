@@ -13,7 +13,8 @@ use super::{
     settings::SettingsDialog,
     sign_in,
     state::{self, app},
-    transfer::PrivateExportDialog,
+    transfer::{ImportOffer, PrivateExportDialog},
+    widgets::{follow_back, guard_double_clicks},
 };
 
 #[component]
@@ -21,6 +22,8 @@ pub fn Frame() -> impl IntoView {
     state::open();
     sign_in::come_back();
     offer_new_releases();
+    follow_back();
+    guard_double_clicks();
     let route = RwSignal::new(Route::current());
     let main = NodeRef::<html::Main>::new();
     EventListener::new(&window(), "hashchange", move |_| {
@@ -52,6 +55,7 @@ pub fn Frame() -> impl IntoView {
                 </nav>
             </div>
         </header>
+        <ImportOffer in_settings=false />
         <main node_ref=main tabindex="-1">
             <For each=move || [route.get()] key=Route::href children=screen />
         </main>

@@ -14,8 +14,8 @@ use web_sys::{File, HtmlInputElement};
 use super::{
     format::counted,
     library::announce_change,
-    state::{app, desk, setup},
-    widgets::{Dialog, ResultNotice},
+    state::{app, desk, kept, setup},
+    widgets::{Dialog, ResultNotice, focus, focus_soon},
 };
 
 /// An export that waits for the person to agree, because it holds text from their documents.
@@ -27,6 +27,8 @@ struct PrivateExport {
 
 thread_local! {
     static WAITING: ArcRwSignal<Option<PrivateExport>> = ArcRwSignal::new(None);
+    /// An imported file's settings, until the person says whether to use its addresses. The frame asks for it first.
+    static WITHHELD: RwSignal<Option<Settings>> = kept("imported settings", None);
 }
 
 #[component]
@@ -81,7 +83,6 @@ pub fn PrivateExportDialog() -> impl IntoView {
 pub fn Transfer() -> impl IntoView {
     let outcome = RwSignal::new(None);
     let busy = RwSignal::new(false);
-    let withheld = RwSignal::new(None::<Settings>);
     let download = move |_| {
         busy.set(true);
         spawn_local(async move {
@@ -101,28 +102,15 @@ pub fn Transfer() -> impl IntoView {
             let before = setup().settings.get_untracked();
             let imported = import(file).await;
             announce_change();
-            withheld.try_set(setup().take_imported(&before));
+            if let Some(theirs) = setup().take_imported(&before) {
+                WITHHELD.with(|withheld| withheld.set(Some(theirs)));
+                focus_soon(".import-offer".to_owned());
+            }
             busy.try_set(false);
             if let Some(Some(Ok(unseen) | Err(unseen))) = outcome.try_set(Some(imported.map(|it| describe(&it)))) {
                 app().toasts.warn(unseen);
             }
         });
-    };
-    let connection = move || {
-        let theirs = withheld.get()?;
-        let wiki = Some(theirs.options.wiki.trim()).filter(|wiki| !wiki.is_empty()).unwrap_or("Wikipedia");
-        let text =
-            format!("The file’s settings send questions to {} and read {wiki}. Yours are unchanged.", theirs.endpoint);
-        let adopt = move |_| {
-            setup().change(|settings| settings.connect_as(&theirs));
-            withheld.set(None);
-        };
-        Some(view! {
-            <div class="notice warn row spread">
-                <p>{text}</p>
-                <button class="small" on:click=adopt>"Use those addresses"</button>
-            </div>
-        })
     };
     view! {
         <div class="row">
@@ -134,7 +122,38 @@ pub fn Transfer() -> impl IntoView {
             <span class="spinner" hidden=move || !busy.get() />
         </div>
         <ResultNotice outcome />
-        {connection}
+        <ImportOffer in_settings=true />
+    }
+}
+
+/// A file must not choose where requests go, so its addresses wait for an answer: on every screen, or in Settings.
+#[component]
+pub fn ImportOffer(in_settings: bool) -> impl IntoView {
+    let withheld = WITHHELD.with(|withheld| *withheld);
+    move || {
+        let theirs = withheld.get().filter(|_| app().settings_open.get() == in_settings)?;
+        let wiki = Some(theirs.options.wiki.trim()).filter(|wiki| !wiki.is_empty()).unwrap_or("Wikipedia");
+        let text = format!(
+            "The imported file’s settings send questions to {} and read {wiki}. Yours are unchanged.",
+            theirs.endpoint
+        );
+        let close = move || {
+            withheld.set(None);
+            focus(if in_settings { "dialog[open] input[type=file]" } else { "main" });
+        };
+        let adopt = move |_| {
+            setup().change(|settings| settings.connect_as(&theirs));
+            close();
+        };
+        Some(view! {
+            <section class="notice warn row spread import-offer" aria-label="Imported settings" tabindex="-1">
+                <p>{text}</p>
+                <div class="row">
+                    <button class="small" on:click=adopt>"Use those addresses"</button>
+                    <button class="small" on:click=move |_| close()>"Keep mine"</button>
+                </div>
+            </section>
+        })
     }
 }
 

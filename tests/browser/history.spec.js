@@ -71,6 +71,76 @@ test("runs can be searched, pinned, renamed, deleted and brought back", async ({
   await expect(await finishedReport(desk)).toContainText("384,400");
 });
 
+test("a double click deletes one run, which waits by name in the bin and takes no work", async ({ desk }) => {
+  await twoRuns(desk);
+  const address = await titles(desk).first().getAttribute("href");
+  await button(desk, "Delete").first().hover();
+  for (const clickCount of [1, 2]) {
+    await desk.mouse.down({ clickCount });
+    await desk.mouse.up({ clickCount });
+    await expect(titles(desk)).toHaveText([QUESTIONS.oneFact]);
+  }
+  await expect(desk.getByText(/^“When was the university.*” is in the bin/)).toBeVisible();
+  await desk.goto(`./${address}`);
+  await expect(desk.getByRole("heading", { level: 1 })).toHaveText("This run is in the bin");
+  await button(desk, "Restore").click();
+  await expect(reviewForm(desk)).toBeVisible();
+
+  await go(desk, "History");
+  for (const left of [2, 1]) {
+    await expect(titles(desk)).toHaveCount(left);
+    await button(desk, "Delete").first().click();
+  }
+  await button(desk, "Bin (2)").click();
+  const bin = desk.getByRole("dialog", { name: "Bin" });
+  await screenshots(desk, "bin");
+  await expectAccessible(desk);
+  await button(row(bin, QUESTIONS.oneFact), "Restore").click();
+  await expect(bin.getByRole("listitem")).toHaveCount(1);
+  await button(bin, "Erase for good").click();
+  await expect(bin).toContainText("The bin is empty");
+  await desk.goBack();
+  await expect(bin).toBeHidden();
+  await expect(titles(desk)).toHaveText([QUESTIONS.oneFact]);
+});
+
+test("Back closes Settings, and passes over Settings that were closed by hand", async ({ desk }) => {
+  await go(desk, "History");
+  await button(desk, "Settings").click();
+  await desk.goBack();
+  await expect(desk.getByRole("dialog")).toBeHidden();
+  await expect(desk).toHaveURL(/#\/history$/);
+  await button(desk, "Settings").click();
+  await desk.keyboard.press("Escape");
+  await expect(desk.getByRole("dialog")).toBeHidden();
+  await desk.goBack();
+  await expect(field(desk, "Question")).toBeVisible();
+});
+
+test.describe("behind UTC", () => {
+  test.use({ timezoneId: "Pacific/Honolulu" });
+
+  test("a name that is too long can be mended, and exports bear it and the local date", async ({ desk }) => {
+    await desk.clock.setSystemTime(new Date("2031-03-02T03:00:00Z"));
+    await research(desk, QUESTIONS.oneFact);
+    await go(desk, "History");
+    await button(desk, "Rename").click();
+    await field(desk, "Name").fill("x".repeat(201));
+    await desk.keyboard.press("Enter");
+    await expect(desk.getByRole("alert")).toContainText("the limit is 200");
+    await expect(field(desk, "Name")).toHaveValue("x".repeat(201));
+    await field(desk, "Name").fill("Lunar homework");
+    await desk.keyboard.press("Enter");
+    await titles(desk).click();
+    await expect(desk.getByRole("heading", { level: 1 })).toHaveText("Lunar homework");
+    await expect(desk.locator(".behind")).toContainText("Mar 1, 2031");
+    await button(desk, "Export").click();
+    const markdown = await downloaded(desk, button(desk, "Markdown"));
+    expect(markdown).toContain("# Lunar homework");
+    expect(markdown).toContain("2031-03-01");
+  });
+});
+
 test("several runs work at once, and another tab's list follows them", async ({ desk, context, standIns }) => {
   const other = await context.newPage();
   await other.goto("./#/history");
@@ -95,9 +165,15 @@ test("another browser imports everything, once, and carries on", async ({ desk, 
   await other.goto("./#/history");
   const requests = (await standIns.requests()).length;
   await importFile(other, file.slice(0, 500));
-  await expect(other.getByText("not a Footnote export")).toBeVisible();
+  await expect(other.getByText("not a Footnote export")).toHaveText(/cut short\. Choose the JSON file/);
   await importFile(other, `\ufeff${file}`);
   await expect(other.getByText("Imported 2 runs")).toBeVisible();
+  const offer = other.getByRole("region", { name: "Imported settings" });
+  await expect(offer).toBeInViewport();
+  await expectAccessible(other);
+  await other.reload();
+  await expect(offer).toContainText(standIns.endpoint);
+  await button(offer, "Keep mine").click();
   await importFile(other, file);
   await expect(other.getByText("Skipped 2 runs")).toBeVisible();
   await row(other, "Waiting for you").getByRole("link").click();
@@ -119,6 +195,14 @@ test("a long history is shown a page at a time, and searched whole", async ({ de
   await expect(titles(desk)).toHaveCount(41);
   await field(desk, "Search").fill("n0x");
   await expect(titles(desk)).toHaveText(["Copy n0x"]);
+
+  await field(desk, "Search").fill('"average distance" copy');
+  await button(desk, "Show more").click();
+  await titles(desk).nth(35).click();
+  await finishedReport(desk);
+  await desk.goBack();
+  await expect(field(desk, "Search")).toHaveValue('"average distance" copy');
+  await expect(titles(desk).nth(35)).toBeInViewport();
 });
 
 test("an export that holds text from documents says so first", async ({ desk }) => {

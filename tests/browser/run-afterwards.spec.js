@@ -1,7 +1,7 @@
-import { ONE_FACT, WRITER, downloadJson, form, inspect, standing, unfold } from "./run-steps.js";
+import { ONE_FACT, WRITER, box, downloadJson, form, inspect, standing, unfold } from "./run-steps.js";
 import { CALL, QUESTIONS, approve, ask, button, expect, field, finishedReport, report, research, reviewForm, schema, test } from "./support/index.js";
 
-const changes = (page) => page.getByRole("region", { name: "Changes" });
+const changes = (page) => page.locator(".versions").getByRole("region", { name: "Changes" });
 
 /** Makes a request of the finished report, and waits for its version. */
 async function request(page, name, version) {
@@ -14,8 +14,8 @@ test("rewrites are checked, and earlier versions stay to be read and compared", 
   const first = await (await research(desk, ONE_FACT)).innerText();
   await expect(await request(desk, "Shorter", 2)).toContainText("1 of 1 supported");
   await expect(await request(desk, "For a twelve-year-old", 3)).toContainText("2 of 2 supported");
-  await field(desk, "Ask for changes").fill("Mention the orbit");
-  await request(desk, "Rewrite", 4);
+  await box(desk).fill("Mention the orbit");
+  await request(desk, "Send", 4);
   for (const words of ["twelve-year-old", "Mention the orbit"]) expect(await standIns.requests([WRITER, words])).toHaveLength(1);
   await button(desk, "Ask the critic").click();
   await expect(desk.getByText("The critic asked for no changes.")).toBeVisible();
@@ -26,6 +26,9 @@ test("rewrites are checked, and earlier versions stay to be read and compared", 
   await expect(changes(desk).locator("ins").first()).toBeVisible();
   await expect(desk.getByRole("article", { name: "Report" })).toHaveCount(1);
   await inspect(desk, "versions");
+  await field(desk, "Version").selectOption({ index: 1 });
+  await expect(changes(desk)).toBeHidden();
+  await expect(field(desk, "Compare with").locator(":checked")).toHaveText("No comparison");
 });
 
 test("Refresh lists the sentences whose evidence has changed", async ({ desk, standIns }) => {
@@ -40,12 +43,13 @@ test("Refresh lists the sentences whose evidence has changed", async ({ desk, st
 
 test("study notes come with a quiz whose answers have footnotes", async ({ desk }) => {
   await research(desk, ONE_FACT);
-  await expect(await request(desk, "Study notes and quiz", 2)).toContainText("Key facts");
+  await expect(await request(desk, "Study notes and quiz", 2)).toContainText(/key facts/i);
   const quiz = desk.getByRole("region", { name: "Quiz" });
   await quiz.getByRole("group").first().getByRole("button").first().click();
   await expect(quiz).toContainText(/1 of \d answered/);
   await expect(quiz.locator(".marker").first()).toBeVisible();
   await expect(desk.getByText("Changes and edits start from version 1")).toBeVisible();
+  await expect(desk.getByRole("heading", { name: "Study notes", exact: true })).toBeVisible();
   await inspect(desk, "quiz");
   await desk.reload();
   await expect(quiz).toContainText(/1 of \d answered/);
@@ -53,15 +57,15 @@ test("study notes come with a quiz whose answers have footnotes", async ({ desk 
 
 test("a follow-up starts with the run's notes, and links back", async ({ desk, standIns }) => {
   await research(desk, ONE_FACT);
-  await field(desk, "Follow up").fill("Where is the Bay of Fundy?");
-  await desk.keyboard.press("Enter");
+  await box(desk).fill("Where is the Bay of Fundy?");
+  await button(desk, "Follow up in a new run instead").click();
   await expect(desk.getByRole("heading", { level: 1 })).toHaveText("Where is the Bay of Fundy?");
   await expect(reviewForm(desk).locator(".thread", { hasText: "From earlier research" })).toContainText("384,400");
   expect(await standIns.requests([schema("plan"), "Fundy", "384,400"])).toHaveLength(1);
   await approve(desk);
   await finishedReport(desk);
   await desk.getByRole("link", { name: ONE_FACT }).click();
-  await expect(field(desk, "Follow up")).toHaveValue("");
+  await expect(box(desk)).toHaveValue("");
   await expect(desk.getByRole("heading", { level: 1 })).toHaveText(ONE_FACT);
 });
 
@@ -101,7 +105,7 @@ test("the trace holds every call and retry, and exports as OpenTelemetry", async
   const answered = (await standIns.requests(CALL)).filter((call) => call.status === 200);
   await button(desk, "Trace").click();
   await expect(desk.getByRole("row", { name: /^Researcher/ }).getByRole("cell").nth(1)).toHaveText("1");
-  await desk.locator(".waterfall summary").first().click();
+  await desk.locator(".waterfall summary", { hasText: "Planner: stand-in" }).first().click();
   await expect(desk.locator(".waterfall details[open]")).toContainText(`Question: ${QUESTIONS.threeParts}`);
   await inspect(desk, "trace");
 
@@ -111,7 +115,7 @@ test("the trace holds every call and retry, and exports as OpenTelemetry", async
   expect(chats).toHaveLength(answered.length);
   const tokens = (span) => Number(value(span, "gen_ai.usage.input_tokens")) + Number(value(span, "gen_ai.usage.output_tokens"));
   const total = chats.reduce((sum, span) => sum + tokens(span), 0);
-  await expect(desk.locator(".standing")).toContainText(`${total.toLocaleString("en")} of 400,000 tokens`);
+  await expect(desk.locator(".behind")).toContainText(`${total.toLocaleString("en")} of 400,000 tokens`);
 });
 
 test.describe("time travel", () => {

@@ -1,5 +1,5 @@
 import { add, file } from "./fixtures/documents.js";
-import { ONE_FACT, WRITER, configure, form, inspect, standing, tick, unfold } from "./run-steps.js";
+import { ONE_FACT, WRITER, configure, form, inspect, say, standing, tick, unfold } from "./run-steps.js";
 import { CALL, QUESTIONS, WIKI, approve, ask, button, expect, field, finishedReport, report, reviewForm, schema, test } from "./support/index.js";
 
 const PROGRAM = "Write JavaScript that adds up a list of numbers.";
@@ -179,9 +179,8 @@ test.describe("the code gate", () => {
 test("the draft gate takes changes, an edit and approval, across a reload", async ({ desk, standIns }) => {
   await configure(desk, { "The research": false, "The draft": true });
   await ask(desk, ONE_FACT);
-  await field(form(desk, "Review draft"), "Feedback").fill("Add a detail");
-  await button(desk, "Ask for changes").click();
-  await field(desk, "Compare with").selectOption({ index: 1 });
+  await expect(form(desk, "Review draft")).toBeVisible();
+  await say(desk, "Give a detail");
   await expect(desk.getByRole("region", { name: "Changes" }).locator("ins").first()).toBeVisible();
 
   await unfold(desk, "Edit the text yourself");

@@ -7,9 +7,17 @@ export const form = (page, name) => page.getByRole("form", { name });
 export const tick = (page, name) => page.getByRole("checkbox", { name, exact: true });
 export const standing = (page) => page.locator("#standing");
 export const unfold = (page, summary) => page.locator("summary", { hasText: summary }).click();
+export const box = (page) => field(page, "Ask, or say what to change");
 export const ONE_FACT = "What is the average distance from the Earth to the Moon?";
 /** Matches the writer's calls. */
 export const WRITER = "Your part:";
+
+/** Says something about the report, in the box. */
+export async function say(page, words) {
+  await box(page).fill(words);
+  await box(page).press("Enter");
+  await expect(box(page)).toHaveValue("");
+}
 
 /** Ticks boxes (true, false) and fills fields (text) in Settings, by label. */
 export async function configure(page, values) {

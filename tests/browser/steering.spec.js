@@ -74,8 +74,7 @@ test("Enter that confirms composed text sends nothing from any of a run's fields
   await compose("A note to the supervisor");
   await standIns.release();
   await finishedReport(desk);
-  await compose("Ask for changes");
-  await compose("Follow up");
+  await compose("Ask, or say what to change");
   expect(JSON.stringify(await standIns.requests(CALL))).not.toContain("潮は");
 });
 

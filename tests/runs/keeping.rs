@@ -108,6 +108,7 @@ fn the_history_is_searched_renamed_pinned_and_deleted_with_undo() {
     });
     let found = |query| tab.run(tab.desk.search(query)).into_iter().map(|summary| summary.id).collect::<Vec<_>>();
     assert_eq!((found(""), found("384,400 MOON")), (vec![cities.clone(), moon.clone()], vec![moon.clone()]));
+    assert_eq!((found("“average distance” moon"), found("\"distance average\"")), (vec![moon.clone()], Vec::new()));
     tab.run(tab.desk.rename(&moon, " Lunar homework ")).unwrap();
     tab.run(tab.desk.pin(&moon, true)).unwrap();
     assert_eq!((found("homework"), &found("")[0]), (vec![moon.clone()], &moon));
@@ -117,7 +118,14 @@ fn the_history_is_searched_renamed_pinned_and_deleted_with_undo() {
     assert_eq!(found("").len(), 1);
     tab.run(tab.desk.restore(&moon)).unwrap();
     tab.run(tab.desk.delete(&cities)).unwrap();
-    tab.wait(70_000);
+    let bin = || tab.run(tab.desk.bin()).into_iter().map(|summary| summary.id).collect::<Vec<_>>();
+    let deleted = tab.run(tab.desk.open(&cities)).unwrap();
+    assert!(tab.run(deleted.answer(&deleted.gates()[0].0, Answer::Refresh)).unwrap_err().contains("in the bin"));
+    for (days, left) in [(6, vec![cities.clone()]), (1, Vec::new())] {
+        tab.wait(days * 24 * 60 * 60 * 1000);
+        tab.run(tab.desk.wake());
+        assert_eq!(bin(), left);
+    }
     assert_eq!(found(""), [moon]);
     let snapshot = format!("{:?}", lab.world.storage.snapshot());
     assert!(!snapshot.contains(&cities));

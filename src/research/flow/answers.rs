@@ -83,6 +83,11 @@ pub struct Again {
 }
 
 impl Gate {
+    /// Whether a checked report waits here for whatever is asked of it.
+    pub fn takes_requests(&self) -> bool {
+        matches!(self, Self::Draft | Self::Ready)
+    }
+
     /// Says why an answer cannot be taken, before it is logged.
     pub fn accepts(&self, answer: &Answer, state: &State) -> Result<(), String> {
         use {Answer as A, Gate as G};

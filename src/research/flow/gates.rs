@@ -83,7 +83,7 @@ fn effects(task: &Task, gate: &Gate, answer: Answer) -> Vec<Update> {
         (_, Answer::LookAgain(key)) => vec![VerdictsUpdate::SecondLook(Some(key)).into()],
         (_, Answer::Restore(version)) => {
             let restored = |draft: &Draft| Draft {
-                label: format!("Version {} again", version + 1),
+                label: format!("Version {} again", state.drafts.number_of(version)),
                 stage: Stage::Written,
                 ..draft.clone()
             };

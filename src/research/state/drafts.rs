@@ -143,6 +143,11 @@ impl Drafts {
         self.versions.get(self.report_version()?)
     }
 
+    /// What a version is called. Answers in the conversation are not counted.
+    pub fn number_of(&self, version: usize) -> usize {
+        self.versions.iter().take(version).filter(|draft| !draft.is_answer).count() + 1
+    }
+
     pub fn has_draft(&self) -> bool {
         self.progress > Progress::Unwritten
     }

@@ -1,15 +1,16 @@
 //! The list of runs.
 
+mod bin;
 mod row;
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc};
 
 use footnote::desk::Summary;
-use leptos::{prelude::*, task::spawn_local};
+use leptos::{ev::MouseEvent, prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use self::row::Row;
+use self::{bin::Bin, row::Row};
 use super::{
     format::counted,
     route::{Route, set_title},
@@ -23,6 +24,17 @@ const RECENT: usize = 4;
 
 /// `None` until the first answer.
 type Runs = RwSignal<Option<Arc<Vec<Summary>>>>;
+
+/// Where the person was in the list when they opened a run from it.
+struct Place {
+    query: String,
+    most: usize,
+    scroll: f64,
+}
+
+thread_local! {
+    static LEFT_AT: Cell<Option<Place>> = const { Cell::new(None) };
+}
 
 /// The runs that match `query`, kept up to date. One search is under way at a time, however fast the typing.
 fn matching(query: Signal<String>) -> Runs {
@@ -84,9 +96,21 @@ fn RunList(runs: Runs, most: Signal<usize>, editable: bool) -> impl IntoView {
 #[component]
 pub fn History() -> impl IntoView {
     set_title("History");
-    let query = RwSignal::new(String::new());
-    let most = RwSignal::new(PAGE);
+    let place = LEFT_AT.take().unwrap_or(Place { query: String::new(), most: PAGE, scroll: 0.0 });
+    let (query, most) = (RwSignal::new(place.query), RwSignal::new(place.most));
     let runs = matching(query.into());
+    let is_listed = Memo::new(move |_| runs.read().is_some());
+    Effect::new(move || {
+        if is_listed.get() && place.scroll > 0.0 {
+            request_animation_frame(move || window().scroll_to_with_x_and_y(0.0, place.scroll));
+        }
+    });
+    let mark_place = move |event: MouseEvent| {
+        if event_target::<HtmlElement>(&event).matches("a") == Ok(true) {
+            let scroll = window().scroll_y().unwrap_or_default();
+            LEFT_AT.set(Some(Place { query: query.get_untracked(), most: most.get_untracked(), scroll }));
+        }
+    };
     let accept = Callback::new(move |text| {
         query.set(text);
         most.set(PAGE);
@@ -101,9 +125,9 @@ pub fn History() -> impl IntoView {
     };
     view! {
         <div class="column stack">
-            <h1>"History"</h1>
+            <div class="row spread"><h1>"History"</h1><Bin /></div>
             <Field label="Search" placeholder="Words from a title, a report or its notes" value=query.into() accept />
-            <div>
+            <div on:click=mark_place>
                 <p class=move || if count(runs) == 0 { "empty" } else { "eyebrow" } role="status">{status}</p>
                 <RunList runs most=most.into() editable=true />
             </div>

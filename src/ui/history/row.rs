@@ -9,15 +9,15 @@ use footnote::{
 use leptos::{ev::KeyboardEvent, html, prelude::*, task::spawn_local};
 
 use crate::ui::{
-    format::moment,
+    format::{moment, opening_words},
     route::Route,
     state::{app, desk, forget_drafts},
     transfer::download_run,
     widgets::{submits, unique_id},
 };
 
-/// A little less than the desk keeps a deleted run.
-const UNDO_OFFERED: Duration = Duration::from_secs(55);
+/// After this the run is restored from the bin.
+const UNDO_OFFERED: Duration = Duration::from_secs(15);
 
 #[component]
 pub fn Row(run: Memo<Summary>, editable: bool) -> impl IntoView {
@@ -45,15 +45,26 @@ pub fn Row(run: Memo<Summary>, editable: bool) -> impl IntoView {
         let (id, pinned) = (id(), run.with_untracked(|run| run.pinned));
         attempt(async move { desk().pin(&id, !pinned).await });
     };
-    let renamed = Callback::new(move |title: Option<String>| {
-        renaming.set(false);
-        if let Some(button) = rename_button.get_untracked() {
+    let refusal = RwSignal::new(None);
+    let stop_renaming = move || {
+        renaming.try_set(false);
+        refusal.try_set(None);
+        if let Some(button) = rename_button.try_get_untracked().flatten() {
             let _ = button.focus();
         }
-        if let Some(title) = title.filter(|title| run.with_untracked(|run| run.title != *title)) {
-            let id = id();
-            attempt(async move { desk().rename(&id, &title).await });
-        }
+    };
+    // The field stays until the name is stored, so that one which is refused can be mended.
+    let renamed = Callback::new(move |title: Option<String>| {
+        let Some(title) = title.filter(|title| run.with_untracked(|run| run.title != *title)) else {
+            return stop_renaming();
+        };
+        let id = id();
+        spawn_local(async move {
+            match desk().rename(&id, &title).await {
+                Ok(()) => stop_renaming(),
+                Err(problem) => drop(refusal.try_set(Some(problem))),
+            }
+        });
     });
     let actions = move || {
         view! {
@@ -67,7 +78,7 @@ pub fn Row(run: Memo<Summary>, editable: bool) -> impl IntoView {
                 <button class="quiet small" aria-describedby=title_id.get_value() on:click=move |_| download_run(id(), run.get_untracked().title)>
                     "Download"
                 </button>
-                <button class="quiet small" aria-describedby=title_id.get_value() on:click=move |_| delete(id())>"Delete"</button>
+                <button class="quiet small" aria-describedby=title_id.get_value() on:click=move |_| delete(run.get_untracked())>"Delete"</button>
             </div>
         }
     };
@@ -79,6 +90,7 @@ pub fn Row(run: Memo<Summary>, editable: bool) -> impl IntoView {
                 </a>
                 <Show when=move || renaming.get()>
                     <Rename title=run.get_untracked().title renamed />
+                    <p class="error collapsing" role="alert">{refusal}</p>
                 </Show>
                 <p class="row hint">{badge} <span>{details}</span></p>
             </div>
@@ -127,7 +139,7 @@ fn phase(phase: Phase) -> (&'static str, &'static str) {
     }
 }
 
-fn delete(id: String) {
+fn delete(Summary { id, title, .. }: Summary) {
     attempt(async move {
         let can_undo = desk().delete(&id).await?;
         forget_drafts(&format!("{id}/"));
@@ -135,16 +147,17 @@ fn delete(id: String) {
             app().toasts.show("Run erased. Storage is too full for that to be undone.");
             return Ok(());
         }
-        let toast = app().toasts.offer("Run deleted.", "Undo", move || {
-            let id = id.clone();
-            attempt(async move { desk().restore(&id).await });
-        });
+        let toast =
+            app().toasts.offer(format!("“{}” is in the bin.", opening_words(&title, 60)), "Undo", move || {
+                let id = id.clone();
+                attempt(async move { desk().restore(&id).await });
+            });
         app().toasts.dismiss_after(toast, UNDO_OFFERED);
         Ok(())
     });
 }
 
-fn attempt(work: impl Future<Output = Result<(), String>> + 'static) {
+pub fn attempt(work: impl Future<Output = Result<(), String>> + 'static) {
     spawn_local(async {
         if let Err(message) = work.await {
             app().toasts.warn(message);

@@ -11,7 +11,11 @@ use leptos::prelude::*;
 use super::{dom::fill, footnote::Footnotes, formulas::Formulas};
 
 #[component]
-pub fn ReportView(#[prop(into)] report: Signal<Arc<Report>>, #[prop(into)] busy: Signal<bool>) -> impl IntoView {
+pub fn ReportView(
+    #[prop(into)] report: Signal<Arc<Report>>,
+    #[prop(into)] busy: Signal<bool>,
+    #[prop(default = "Report")] label: &'static str,
+) -> impl IntoView {
     let formulas = Formulas::new();
     // Each part reads the report through a memo, so a streamed word redraws only its own block.
     let whole =
@@ -50,7 +54,7 @@ pub fn ReportView(#[prop(into)] report: Signal<Arc<Report>>, #[prop(into)] busy:
     let direction = move || if cited.read().head.is_right_to_left() { "rtl" } else { "ltr" };
     view! {
         <Footnotes card=Callback::new(move |number| card(&cited.read().footnotes, number))>
-            <article class="report" aria-label="Report" aria-busy=move || busy.get().to_string() lang=language dir=direction>
+            <article class="report" aria-label=label aria-busy=move || busy.get().to_string() lang=language dir=direction>
                 <header node_ref=head />
                 <For each=move || 0..count.get() key=|index| *index children=block />
                 <section class="sources" node_ref=sources />

@@ -63,6 +63,10 @@ impl ConnectionChoice {
         Self { live, failed, offer, is_taken }
     }
 
+    pub fn decline(self) {
+        self.is_taken.set(false);
+    }
+
     pub fn options(self) -> Options {
         let own = &self.live.state().request.options;
         let is_wanted = if self.offer.read().is_empty() {

@@ -1,7 +1,6 @@
-//! The sub-questions as the team works through them, and a word to the supervisor meanwhile.
+//! The sub-questions as the team works through them.
 
 use footnote::{
-    desk::Status,
     graph::Path,
     report::markup::{Element, element},
     research::{Coverage, Job, Node, State, Thread},
@@ -11,9 +10,8 @@ use leptos::prelude::*;
 use super::{
     live::Live,
     markup::{drawn, notice, words},
-    operation::{Failure, Operation},
 };
-use crate::ui::{format::counted, state::app, widgets::Prompt};
+use crate::ui::format::counted;
 
 #[component]
 pub fn Findings(live: Live) -> impl IntoView {
@@ -47,6 +45,13 @@ pub fn thread_at(path: &Path) -> Option<usize> {
 
 /// Each sub-question with how it stands and its notes. `active` is the work in flight.
 pub fn list(state: &State, active: &[(Path, Node)]) -> Element {
+    list_from(state, active, 0)
+}
+
+/// As [`list`], from the sub-question with the index `first` on.
+pub fn list_from(state: &State, active: &[(Path, Node)], first: usize) -> Element {
+    // While the team works, its notes are on show as they arrive.
+    let fold = if active.is_empty() { element("details") } else { element("details").set("open", "") };
     let item = |(index, thread): (usize, &Thread)| {
         let node = active.iter().find(|(path, _)| thread_at(path) == Some(index)).map(|(_, node)| *node);
         let doing = |text| element("span").class("badge info").child(element("span").class("spinner")).text(text);
@@ -60,11 +65,9 @@ pub fn list(state: &State, active: &[(Path, Node)]) -> Element {
         element("li")
             .child(element("div").class("asked").child(words("p", "", &state.planning.ask(index))).child(mark))
             .children(trail(state, thread))
-            .children(
-                (!notes.is_empty()).then(|| element("details").child(summary).child(element("ul").children(notes))),
-            )
+            .children((!notes.is_empty()).then(|| fold.clone().child(summary).child(element("ul").children(notes))))
     };
-    element("ol").class("plain-list threads").children(state.planning.threads.iter().enumerate().map(item))
+    element("ol").class("plain-list threads").children(state.planning.threads.iter().enumerate().skip(first).map(item))
 }
 
 pub fn badge(thread: &Thread, coverage: Option<Coverage>) -> Element {
@@ -96,31 +99,4 @@ pub fn trail(state: &State, thread: &Thread) -> Vec<Element> {
     }
     lines.extend(thread.failures.iter().filter_map(|failure| notice("bad", &format!("A source failed. {failure}"))));
     lines
-}
-
-#[component]
-pub fn Guidance(live: Live) -> impl IntoView {
-    // Only a model reads such notes, and only while it is researching a question.
-    let is_heard = move || {
-        let state = live.state();
-        live.status() == Status::Working && state.request.options.models.is_some() && state.request.job == Job::Research
-    };
-    let (text, operation) = (live.draft("guidance"), Operation::default());
-    let send = Callback::new(move |()| {
-        let (run, note) = (live.run(), text.get_untracked());
-        operation.start(Box::pin(async move {
-            run.guide(&note).await?;
-            text.try_set(String::new());
-            app().toasts.show("The supervisor will read your note at its next decision.");
-            Ok(())
-        }));
-    });
-    view! {
-        <Show when=is_heard>
-            <div class="stack narrow">
-                <Prompt label="A note to the supervisor" placeholder="Steer the team while it works" value=text action="Send" send />
-                <Failure of=operation />
-            </div>
-        </Show>
-    }
 }

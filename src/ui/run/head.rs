@@ -1,23 +1,22 @@
-//! The question, where the run stands, what it has cost, and whether it is saved.
+//! The question, where the run stands, and whether it is saved.
 
 use footnote::{
     desk::Status,
     graph::Saving,
     report::markup::{Element, element},
-    research::{Depth, Job},
 };
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 
 use super::{
     live::Live,
     markup::{drawn, notice, words},
     operation::{Failure, Operation},
-    status::{gate_name, spending, status_line},
+    requests::CancelButton,
+    status::{gate_name, is_spending_on_top, spending, status_line},
 };
 use crate::ui::{
-    format::{moment, opening_words},
+    format::opening_words,
     route::{Route, set_title},
-    state::{app, desk},
     transfer::DownloadRun,
     widgets::Hint,
 };
@@ -27,8 +26,7 @@ const HEADLINE_CHARS: usize = 140;
 
 #[component]
 pub fn Head(live: Live) -> impl IntoView {
-    let name = given_name(live);
-    let title = Memo::new(move |_| name.get().unwrap_or_else(|| own_title(live)));
+    let title = Memo::new(move |_| live.title());
     let status = Memo::new(move |_| status_line(live));
     Effect::new(move || {
         let title = opening_words(&title.read(), 60);
@@ -39,7 +37,8 @@ pub fn Head(live: Live) -> impl IntoView {
     });
     let heading = drawn(move || {
         let title = title.get();
-        vec![eyebrow(live), words("h1", if title.chars().count() > HEADLINE_CHARS { "long" } else { "" }, &title)]
+        let heading = words("h1", if title.chars().count() > HEADLINE_CHARS { "long" } else { "" }, &title);
+        [heading].into_iter().chain(relatives(live)).collect()
     });
     let operation = Operation::default();
     let stop = move |_| {
@@ -59,8 +58,9 @@ pub fn Head(live: Live) -> impl IntoView {
             {heading}
             <div class="standing">
                 <p id="standing" role="status" tabindex="-1"><span class=mark />{status}</p>
-                <Hint text=Signal::derive(move || spending(live)) />
-                <Show when=can_stop><button on:click=stop>"Stop"</button></Show>
+                <Show when=move || is_spending_on_top(live)><Hint text=Signal::derive(move || spending(live)) /></Show>
+                <Show when=move || live.has_request_in_hand() && !live.is_working()><CancelButton live /></Show>
+                <Show when=can_stop><button class="small" on:click=stop>"Stop"</button></Show>
             </div>
             {drawn(move || setback(live).into_iter().collect())}
             <Failure of=operation />
@@ -74,42 +74,19 @@ fn setback(live: Live) -> Option<Element> {
     notice("warn", &format!("A request failed, and will be sent again shortly. {cause}"))
 }
 
-/// The name that the person gave the run, followed as it changes.
-fn given_name(live: Live) -> RwSignal<Option<String>> {
-    let name = RwSignal::new(None);
-    Effect::new(move || {
-        app().runs_changed.track();
-        let id = live.id();
-        spawn_local(async move { drop(name.try_set(desk().title(&id).await)) });
-    });
-    name
-}
-
-fn own_title(live: Live) -> String {
+/// The run that this one builds on, and its forks.
+fn relatives(live: Live) -> Option<Element> {
     let state = live.state();
-    match state.request.job {
-        Job::Research => state.request.question.clone(),
-        Job::CheckText if live.status() == Status::Finished => "Your text, checked".to_owned(),
-        Job::CheckText => "Checking your text".to_owned(),
-    }
-}
-
-fn eyebrow(live: Live) -> Element {
-    let state = live.state();
-    let kind = match (state.request.job, state.request.options.depth) {
-        (Job::CheckText, _) => "Fact check",
-        (_, Depth::Quick) => "Quick research",
-        (_, Depth::Standard) => "Standard research",
-        (_, Depth::Deep) => "Deep research",
-    };
-    let started = live.run().log().entries().first().map_or(0, |entry| entry.0);
-    let line = element("p").class("hint").text(&format!("{kind} · {}", moment(started)));
     let earlier =
-        state.request.earlier.iter().map(|(id, question)| (" · Builds on ", id.clone(), opening_words(question, 80)));
-    let forks = live.forks.get().into_iter().map(|(id, name)| (" · See also: ", id, name));
-    earlier.chain(forks).fold(line, |line, (lead, id, name)| {
-        line.text(lead).child(words("a", "", &name).set("href", &Route::Run(id).href()))
-    })
+        state.request.earlier.iter().map(|(id, question)| ("Builds on ", id.clone(), opening_words(question, 80)));
+    let forks = live.forks.get().into_iter().map(|(id, name)| ("See also: ", id, name));
+    let mut line = element("p").class("hint");
+    for (lead, id, name) in earlier.chain(forks) {
+        let separator = if line.children.is_empty() { "" } else { " · " };
+        line =
+            line.text(&format!("{separator}{lead}")).child(words("a", "", &name).set("href", &Route::Run(id).href()));
+    }
+    (!line.children.is_empty()).then_some(line)
 }
 
 #[component]
@@ -131,7 +108,7 @@ fn Unsaved(live: Live) -> impl IntoView {
     view! {
         <div class="unsaved">
             <p class="notice warn" role="alert">{message}</p>
-            <DownloadRun id=live.id() title=live.state().request.question.clone() />
+            <DownloadRun id=live.id() title=live.title() />
         </div>
     }
 }

@@ -6,12 +6,13 @@ use footnote::{
     desk::{OpenRun, Status},
     graph::{Event, Path, Saving},
     ports::Millis,
-    research::{Gate, Node, State},
+    report::Report,
+    research::{Answer, Gate, Job, Node, Stage, State},
 };
 use futures::{FutureExt, StreamExt, future::abortable};
 use leptos::{prelude::*, task::spawn_local};
 
-use crate::ui::state::{Storable, app, desk, draft, remembered};
+use crate::ui::state::{Storable, app, desk, draft, kept, remembered};
 
 const FRAME: Millis = 16;
 
@@ -40,14 +41,23 @@ pub struct Live {
     streamed: Trigger,
     /// The runs that share this one's beginning, each with its id and a name.
     pub forks: RwSignal<Vec<(String, String)>>,
+    /// The name that the person gave the run.
+    pub name: RwSignal<Option<String>>,
+    /// The version on show. With none chosen, it is the latest.
+    pub chosen_version: RwSignal<Option<usize>>,
+    /// The report's Markdown as the person has changed it, until they save or discard it.
+    pub edit: RwSignal<Option<String>>,
 }
 
 impl Live {
     pub fn follow(run: OpenRun) -> Self {
         let mut events = run.events();
-        let forks = forks(&run);
+        let (forks, name) = (forks(&run), given_name(run.id().to_owned()));
+        let chosen_version = remembered(&format!("{}/version", run.id()), None);
+        let edit = kept(&format!("{}/edit", run.id()), None);
         let snapshot = StoredValue::new_local(Snapshot::of(run));
-        let live = Self { snapshot, stepped: Trigger::new(), streamed: Trigger::new(), forks };
+        let live =
+            Self { snapshot, stepped: Trigger::new(), streamed: Trigger::new(), forks, name, chosen_version, edit };
         let (following, handle) = abortable(async move {
             while let Some(first) = events.next().await {
                 let mut has_grown = first == Event::Appended;
@@ -95,6 +105,46 @@ impl Live {
         self.state()
     }
 
+    /// The run's name, or what stands for one.
+    pub fn title(self) -> String {
+        let state = self.state();
+        self.name.get().unwrap_or_else(|| match state.request.job {
+            Job::Research => state.request.question.clone(),
+            Job::CheckText if self.status() == Status::Finished => "Your text, checked".to_owned(),
+            Job::CheckText => "Checking your text".to_owned(),
+        })
+    }
+
+    pub fn stage(self, version: usize) -> Option<Stage> {
+        self.state().drafts.versions.get(version).map(|draft| draft.stage)
+    }
+
+    /// One version, word by word while it is written, and under the name that the person gave the run.
+    pub fn report(self, version: usize) -> Option<Report> {
+        let state = if self.stage(version)? == Stage::Writing { self.streaming_state() } else { self.state() };
+        let mut report = state.report(version)?;
+        if let Some(name) = self.name.get() {
+            let is_study_notes = state.drafts.versions.get(version)?.is_study_notes;
+            report.head.title = if is_study_notes { format!("Study notes: {name}") } else { name };
+        }
+        Some(report)
+    }
+
+    /// Whether something that was asked of a checked report is still to be finished or cancelled.
+    pub fn has_request_in_hand(self) -> bool {
+        let is_at_rest = self.run().gates().iter().any(|(_, gate)| gate.takes_requests());
+        self.state().can_cancel() && !is_at_rest && self.status() != Status::Rejected
+    }
+
+    /// Refuses an answer that would leave the person's unsaved edit behind.
+    pub fn keeps_the_edit(self, answer: &Answer) -> Result<(), &'static str> {
+        let is_editable = self.gates().iter().any(|(_, gate)| gate.takes_requests());
+        if is_editable && self.edit.read().is_some() && !matches!(answer, Answer::Edit(_)) {
+            return Err("You have edited the text. Save the edit or discard it first.");
+        }
+        Ok(())
+    }
+
     pub fn status(self) -> Status {
         self.stepped.track();
         self.snapshot.with_value(|snapshot| snapshot.status.clone())
@@ -125,7 +175,17 @@ impl Live {
         self.run().log().active()
     }
 
-    /// Text of this run's that survives a reload.
+    /// How the names of all that is typed into this run's reviews begin.
+    pub fn forms_prefix(self) -> String {
+        format!("{}/form/", self.id())
+    }
+
+    /// The name under which one field of one review is kept.
+    pub fn form_name(self, opening: &Path, field: &str) -> String {
+        format!("{}{opening}#{field}", self.forms_prefix())
+    }
+
+    /// Text of this run's that survives a closed tab.
     pub fn draft(self, name: &str) -> RwSignal<String> {
         draft(&format!("{}/{name}", self.id()))
     }
@@ -134,6 +194,22 @@ impl Live {
     pub fn remembered<T: Storable>(self, name: &str, initial: T) -> RwSignal<T> {
         remembered(&format!("{}/{name}", self.id()), initial)
     }
+}
+
+/// Followed as it changes.
+fn given_name(id: String) -> RwSignal<Option<String>> {
+    let name = RwSignal::new(None);
+    Effect::new(move || {
+        app().runs_changed.track();
+        let id = id.clone();
+        spawn_local(async move {
+            let stored = desk().title(&id).await;
+            if name.try_get_untracked().is_some_and(|shown| shown != stored) {
+                name.set(stored);
+            }
+        });
+    });
+    name
 }
 
 fn forks(run: &OpenRun) -> RwSignal<Vec<(String, String)>> {

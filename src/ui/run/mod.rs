@@ -3,7 +3,10 @@
 mod behind;
 mod caps;
 mod connection;
+mod conversation;
+mod dock;
 mod findings;
+mod further;
 mod gates;
 mod head;
 mod live;
@@ -11,7 +14,10 @@ mod markup;
 mod operation;
 mod paused;
 mod rating;
+mod requests;
+mod selection;
 mod status;
+mod unsent;
 mod versions;
 mod worksheet;
 
@@ -20,16 +26,22 @@ use leptos::{prelude::*, task::spawn_local};
 
 use self::{
     behind::Behind,
-    findings::{Findings, Guidance},
+    conversation::Conversation,
+    dock::Dock,
+    findings::Findings,
+    further::Further,
     gates::Gates,
     head::Head,
     live::Live,
+    operation::{Failure, Operation},
     paused::Paused,
+    requests::Requests,
+    unsent::Unsent,
     versions::Versions,
 };
 use super::{
     route::{Route, set_title},
-    state::desk,
+    state::{app, desk},
     transfer::DownloadRun,
 };
 
@@ -40,16 +52,51 @@ pub fn RunView(id: String) -> impl IntoView {
     spawn_local(async move {
         opened.try_set(Some(desk().open(&wanted).await));
     });
-    move || match opened.get() {
-        None => view! { <p class="empty">"Opening the run…"</p> }.into_any(),
-        Some(Ok(run)) => view! { <Screen run /> }.into_any(),
-        Some(Err(error)) => unreadable(&id, &error),
+    let is_deleted = is_deleted(id.clone());
+    move || match (opened.get(), is_deleted.get()) {
+        (None, _) | (_, None) => view! { <p class="empty">"Opening the run…"</p> }.into_any(),
+        (_, Some(true)) => view! { <InTheBin id=id.clone() /> }.into_any(),
+        (Some(Ok(run)), _) => untrack(|| view! { <Screen run /> }.into_any()),
+        (Some(Err(error)), _) => unreadable(&id, &error),
+    }
+}
+
+/// Followed as it changes, here or in another tab. `None` until it is known.
+fn is_deleted(id: String) -> Memo<Option<bool>> {
+    let is_deleted = RwSignal::new(None);
+    Effect::new(move || {
+        app().runs_changed.track();
+        let id = id.clone();
+        spawn_local(async move { _ = is_deleted.try_set(Some(desk().is_deleted(&id).await)) });
+    });
+    Memo::new(move |_| is_deleted.get())
+}
+
+#[component]
+fn InTheBin(id: String) -> impl IntoView {
+    set_title("In the bin");
+    let operation = Operation::default();
+    let restore = move |_| {
+        let id = id.clone();
+        operation.start(Box::pin(async move { desk().restore(&id).await }));
+    };
+    view! {
+        <div class="column stack">
+            <h1>"This run is in the bin"</h1>
+            <p>"Restore it to read it or go on with it."</p>
+            <Failure of=operation />
+            <div class="row">
+                <button class="primary" on:click=restore>"Restore"</button>
+                <a class="button" href=Route::History.href()>"See all runs"</a>
+            </div>
+        </div>
     }
 }
 
 #[component]
 fn Screen(run: OpenRun) -> impl IntoView {
     let live = Live::follow(run);
+    let requests = Requests::new(live);
     // A writer that failed before its first word leaves the findings on show, not a blank report.
     let has_report =
         move || live.state().drafts.versions.iter().any(|draft| live.is_working() || !draft.markdown().is_empty());
@@ -61,10 +108,12 @@ fn Screen(run: OpenRun) -> impl IntoView {
             <Paused live />
             <Gates live />
             <Show when=shows_findings><Findings live /></Show>
-            <Show when=has_report><Versions live /></Show>
-            <Guidance live />
-            <Gates live finished=true />
+            <Show when=has_report><Versions live requests /></Show>
+            <Conversation requests />
+            <Unsent live />
+            <Show when=move || requests.has_report()><Further requests /></Show>
             <Behind live />
+            <Dock requests />
         </div>
     }
 }

@@ -33,6 +33,10 @@ impl Operation {
         });
     }
 
+    pub fn clear(self) {
+        self.failure.set(None);
+    }
+
     pub fn fail(self, failure: &str) {
         self.failure.set(Some(failure.to_owned()));
     }

@@ -2,12 +2,12 @@
 
 use footnote::{
     desk::Status,
-    research::{Gate, Pause, State},
+    research::{Depth, Gate, Job, Pause, State},
 };
 
 use super::live::Live;
 use crate::ui::{
-    format::{dollars, grouped},
+    format::{dollars, grouped, moment},
     widgets::focus,
 };
 
@@ -30,9 +30,27 @@ pub fn status_line(live: Live) -> String {
     .to_owned()
 }
 
+/// What kind of run it is, and when it began.
+pub fn particulars(live: Live) -> String {
+    let request = &live.state().request;
+    let kind = match (request.job, request.options.depth) {
+        (Job::CheckText, _) => "Fact check",
+        (_, Depth::Quick) => "Quick research",
+        (_, Depth::Standard) => "Standard research",
+        (_, Depth::Deep) => "Deep research",
+    };
+    let started = live.run().log().entries().first().map_or(0, |entry| entry.0);
+    format!("{kind} · {}", moment(started))
+}
+
 pub fn is_priced(state: &State) -> bool {
     let has_prices = state.request.options.models.as_ref().is_some_and(|models| models.main.prices.is_some());
     has_prices || state.spending.ledger.spent().dollars() > 0.0
+}
+
+/// Once there is a report its cost is shown with the rest of the work, unless the run has come to a halt.
+pub fn is_spending_on_top(live: Live) -> bool {
+    live.status() != Status::Finished && !(live.has_request_in_hand() && live.is_working())
 }
 
 pub fn spending(live: Live) -> String {

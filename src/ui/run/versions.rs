@@ -8,7 +8,7 @@ use footnote::{
         Report,
         markup::{Element, element},
     },
-    research::{Answer, CriticState, DraftAuthor, Job, Refresh, Stage},
+    research::{Answer, Draft, DraftAuthor, Job, Refresh, Stage},
 };
 use leptos::{prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     live::Live,
     markup::{drawn, notice, words},
-    operation::{Failure, Operation},
+    requests::{RequestButton, Requests},
     status::focus_status,
     worksheet::{self, WorkedReport},
 };
@@ -44,62 +44,63 @@ enum Compared {
 }
 
 #[component]
-pub fn Versions(live: Live) -> impl IntoView {
-    // With no version chosen, the latest is shown.
-    let chosen = live.remembered("version", None::<usize>);
-    let compared = live.remembered("compared", Compared::Nothing);
-    let count = Memo::new(move |_| live.state().drafts.versions.len());
-    // A new version comes to the front, beside what it changed.
+pub fn Versions(live: Live, requests: Requests) -> impl IntoView {
+    let (chosen, compared) = (live.chosen_version, live.remembered("compared", Compared::Nothing));
+    let listed = Memo::new(move |_| listed(live));
+    let count = Memo::new(move |_| listed.read().len());
+    let latest = Memo::new(move |_| listed.read().last().copied().unwrap_or_default());
+    // A new version comes to the front.
     Effect::new(move |before: Option<usize>| {
-        if before.is_some_and(|before| before != count.get()) {
+        if before.is_some_and(|before| before != latest.get()) {
             chosen.set(None);
             compared.set(Compared::Nothing);
         }
-        count.get()
+        latest.get()
     });
-    let version = Memo::new(move |_| {
-        let last = count.get().saturating_sub(1);
-        chosen.get().map_or(last, |chosen| chosen.min(last))
+    let version = Memo::new(move |_| chosen.get().filter(|it| listed.read().contains(it)).unwrap_or(latest.get()));
+    // No version is compared with itself, and the latest is followed rather than chosen.
+    Effect::new(move || {
+        if compared.get() == Compared::Version(version.get()) {
+            compared.set(Compared::Nothing);
+        }
+        if chosen.get() == Some(latest.get()) {
+            chosen.set(None);
+        }
     });
-    let report = Memo::new(move |_| {
-        let is_streaming =
-            live.state().drafts.versions.get(version.get()).is_some_and(|draft| draft.stage == Stage::Writing);
-        let state = if is_streaming { live.streaming_state() } else { live.state() };
-        Arc::new(state.report(version.get()).unwrap_or_default())
-    });
+    let report = Memo::new(move |_| Arc::new(live.report(version.get()).unwrap_or_default()));
     let busy = Memo::new(move |_| {
-        let is_checked =
-            live.state().drafts.versions.get(version.get()).is_some_and(|draft| draft.stage == Stage::Checked);
-        !is_checked || (live.is_working() && version.get() + 1 == count.get())
+        live.stage(version.get()) != Some(Stage::Checked) || (live.is_working() && version.get() == latest.get())
     });
     let (forks, sheet) = (live.forks, worksheet::opened(live));
     let name = move |index: usize| {
-        let label = live.state().drafts.versions.get(index).map(|draft| opening_words(&draft.label, 50));
-        format!("{}. {}", index + 1, label.unwrap_or_default())
+        let drafts = &live.state().drafts;
+        let label = drafts.versions.get(index).map(|draft| opening_words(&draft.label, 50));
+        format!("{}. {}", drafts.number_of(index), label.unwrap_or_default())
     };
     let versions = Signal::derive(move || {
-        (0..count.get()).map(|index| ((index + 1 < count.get()).then_some(index), name(index))).collect()
+        listed.get().into_iter().map(|index| ((index != latest.get()).then_some(index), name(index))).collect()
     });
     let others = Signal::derive(move || {
-        let mut others = vec![(Compared::Nothing, "Nothing".to_owned())];
-        for index in (0..count.get()).filter(|index| *index != version.get()) {
+        let mut others = vec![(Compared::Nothing, "No comparison".to_owned())];
+        for index in listed.get().into_iter().filter(|index| *index != version.get()) {
             others.push((Compared::Version(index), name(index)));
         }
         others.extend(forks.get().into_iter().map(|(id, label)| (Compared::Fork(id), label)));
         others
     });
+    let title = Memo::new(move |_| live.title());
     let is_finished = move || live.status() == Status::Finished;
-    let (id, title) = (live.id(), live.state().request.question.clone());
     let remarks = drawn(move || {
         let state = live.state();
         let author = state.drafts.versions.get(version.get()).map(|draft| &draft.author);
         let is_pasted = state.request.job == Job::CheckText && author == Some(&DraftAuthor::Person);
+        // Why something that was said came to nothing is told in the thread.
+        let is_in_thread = state.conversation.turns.last().is_some_and(|turn| turn.end_version.is_none());
         let remarks = [
-            notice("warn", state.drafts.notice.as_deref().unwrap_or_default()),
+            notice("warn", state.drafts.notice.as_deref().filter(|_| !is_in_thread).unwrap_or_default()),
             (author == Some(&DraftAuthor::Quotes)).then(|| words("p", "hint narrow", QUOTED)),
             is_pasted.then(|| words("p", "hint narrow", PASTED)),
             state.drafts.refresh.as_ref().map(refreshed),
-            critique(&state.drafts.critic).filter(|_| state.drafts.critic.version == Some(version.get())),
         ];
         remarks.into_iter().flatten().collect()
     });
@@ -111,19 +112,28 @@ pub fn Versions(live: Live) -> impl IntoView {
                     <Select label="Compare with" value=compared choices=others />
                 </Show>
                 <WorksheetSwitch open=sheet />
-                <ExportMenu report text=worksheet::own_text(live, version)><DownloadRun id title /></ExportMenu>
-                <Show when=is_finished><Jump label="Go further" to=".afterwards .further:last-child h2" /></Show>
+                <ExportMenu report text=worksheet::own_text(live, version)>
+                    {move || view! { <DownloadRun id=live.id() title=title.get() /> }}
+                </ExportMenu>
                 <Show when=move || is_finished() && !live.state().drafts.cards.is_empty()>
-                    <Jump label="Take the quiz" to=".afterwards h2" />
+                    <Jump label="Take the quiz" to=".test h2" />
                 </Show>
                 <Jump label="See the work" to=".behind h2" />
             </div>
             {remarks}
-            <Restore live version />
+            <NotTheReport requests version />
             <Comparison live compared report />
             <WorkedReport live version report busy open=sheet />
         </div>
     }
+}
+
+/// The versions that can be read. What a request is writing joins them once it is checked, so the report stays on show.
+fn listed(live: Live) -> Vec<usize> {
+    let (state, is_in_hand) = (live.state(), live.has_request_in_hand());
+    let versions = state.drafts.versions.iter().enumerate();
+    let readable = versions.filter(|(_, draft)| !draft.is_answer && (!is_in_hand || draft.stage == Stage::Checked));
+    readable.map(|(index, _)| index).collect()
 }
 
 /// Moves the focus down the page, to what the selector `to` matches.
@@ -132,31 +142,39 @@ fn Jump(label: &'static str, to: &'static str) -> impl IntoView {
     view! { <button class="quiet jump" on:click=move |_| focus(to)>{label}</button> }
 }
 
-/// Rewrites and edits start from the latest version, so an earlier one can be made the latest.
+/// Says so when study notes or an earlier version are on show, since requests are about the latest report.
 #[component]
-fn Restore(live: Live, version: Memo<usize>) -> impl IntoView {
-    let gate = move || {
-        let (state, answer) = (live.state(), Answer::Restore(version.get()));
-        let is_earlier = state.drafts.report_version() != Some(version.get());
-        live.gates()
-            .into_iter()
-            .find(|(_, gate)| is_earlier && gate.accepts(&answer, &state).is_ok())
-            .map(|(path, _)| path)
+fn NotTheReport(requests: Requests, version: Memo<usize>) -> impl IntoView {
+    let live = requests.live;
+    let other = move || {
+        let (drafts, version) = (&live.state().drafts, version.get());
+        let latest =
+            listed(live).into_iter().rfind(|index| drafts.versions.get(*index).is_some_and(Draft::is_report))?;
+        (latest != version).then_some((version, latest, drafts.versions.get(version)?.is_study_notes))
     };
-    let operation = Operation::default();
-    let restore = move |_| {
-        let (Some(path), run, answer) = (gate(), live.run(), Answer::Restore(version.get())) else { return };
-        operation.start(Box::pin(async move { run.answer(&path, answer).await.map(|()| focus_status()) }));
-    };
-    view! {
-        <Show when=move || gate().is_some()>
+    let remark = move |(version, latest, is_study_notes): (usize, usize, bool)| {
+        let what = if is_study_notes { "These are study notes." } else { "This is an earlier version." };
+        let text = format!("{what} Changes and edits start from version {}.", live.state().drafts.number_of(latest));
+        let answer = Answer::Restore(version);
+        let can_restore = Memo::new(move |_| requests.accepts(&Answer::Restore(version)));
+        let back = move |_| {
+            live.chosen_version.set(Some(latest));
+            focus_status();
+        };
+        view! {
             <div class="notice narrow row spread">
-                <Hint text="This is an earlier version. Changes are made to the latest." />
-                <button class="small" on:click=restore>"Go on from this version"</button>
-                <Failure of=operation />
+                <Hint text />
+                <div class="row">
+                    <Show when=move || can_restore.get()>
+                        <RequestButton requests label="Go on from this version" answer=answer.clone() />
+                    </Show>
+                    <button class="small" on:click=back>"Back to the report"</button>
+                </div>
             </div>
-        </Show>
-    }
+            {is_study_notes.then(|| view! { <h2>"Study notes"</h2> })}
+        }
+    };
+    view! { <For each=other key=|other| *other children=remark /> }
 }
 
 #[component]
@@ -186,15 +204,6 @@ fn Comparison(live: Live, compared: RwSignal<Compared>, report: Memo<Arc<Report>
             <div class="card narrow"><DiffView old new=report /></div>
         </Show>
     }
-}
-
-fn critique(critic: &CriticState) -> Option<Element> {
-    let text = match critic.comments.as_str() {
-        "" if critic.requested && critic.done => "The critic asked for no changes.".to_owned(),
-        "" => return None,
-        comments => format!("The critic’s last word: {comments}"),
-    };
-    notice("info narrow", &text)
 }
 
 fn refreshed(Refresh { sources_read, sentences, failures }: &Refresh) -> Element {

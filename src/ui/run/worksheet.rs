@@ -6,7 +6,7 @@ use footnote::{
     desk::OpenRun,
     graph::Path,
     report::{Claim, Report},
-    research::{Answer, Gate, Job},
+    research::{Answer, Job},
 };
 use leptos::prelude::*;
 
@@ -43,7 +43,7 @@ pub fn WorkedReport(
     });
     let operation = Operation::default();
     let act = Callback::new(move |(action, claims): (Action, Vec<Claim>)| {
-        let gate = untrack(|| live.gates()).into_iter().find(|(_, gate)| matches!(gate, Gate::Draft | Gate::Ready));
+        let gate = untrack(|| live.gates()).into_iter().find(|(_, gate)| gate.takes_requests());
         let (run, toasts) = (live.run(), app().toasts);
         // The row may be far down a long list, so a failure is told where it is seen from anywhere.
         let work = Box::pin(async move {

@@ -4,7 +4,7 @@ use footnote::{
     browser::platform::Channel,
     desk::{Desk, Host},
 };
-use gloo_events::EventListener;
+use gloo_events::{EventListener, EventListenerOptions};
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{app::app, provider::provider, run_changes, setup::setup};
@@ -48,6 +48,18 @@ fn open() -> &'static Desk {
             desk().leaving();
         }
     })
+    .forget();
+    // Cancelling this event makes the browser ask before it leaves.
+    EventListener::new_with_options(
+        &window(),
+        "beforeunload",
+        EventListenerOptions::enable_prevent_default(),
+        |event| {
+            if !crash::has_happened() && desk().has_unsaved_work() {
+                event.prevent_default();
+            }
+        },
+    )
     .forget();
     spawn_local(run_changes::follow(opened, opened.changes()));
     // The first use of dates in the person's locale takes tens of milliseconds, better spent now than at Start.

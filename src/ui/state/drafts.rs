@@ -1,4 +1,4 @@
-//! What is typed or chosen but not yet sent. It survives a reload of this tab.
+//! What is typed or chosen but not yet sent. A choice of view survives a reload, and typed work a closed tab too.
 
 use footnote::ports::LocalStore;
 use leptos::prelude::*;
@@ -6,51 +6,93 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::app::app;
 
-/// What [`remembered`] can keep.
+/// `web/first-screen.js` reads and writes the question's draft under the same key.
+const PREFIX: &str = "draft/";
+
+/// What [`remembered`] and [`kept`] can hold.
 pub trait Storable: Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static {}
 
 impl<T: Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static> Storable for T {}
 
+#[derive(Clone, Copy)]
+enum Lasts {
+    WithTheTab,
+    UntilSent,
+}
+
+impl Lasts {
+    /// This tab's own store comes first, so that a reload never brings back what another tab typed.
+    fn stores(self) -> Vec<&'static dyn LocalStore> {
+        match self {
+            Self::WithTheTab => vec![app().session.as_ref()],
+            Self::UntilSent => vec![app().session.as_ref(), app().ports.local.as_ref()],
+        }
+    }
+
+    fn read(self, name: &str) -> Option<String> {
+        self.stores().into_iter().find_map(|store| store.get(&key(name)))
+    }
+
+    fn follow(self, name: &str, text: Box<dyn Fn() -> Option<String> + Send + Sync>) {
+        let key = key(name);
+        // Immediate, because a screen may clear its draft and leave in one step.
+        let saving = ImmediateEffect::new(move || {
+            let text = text();
+            for store in self.stores() {
+                if text.as_ref().is_none_or(|text| store.set(&key, text).is_err()) {
+                    store.remove(&key);
+                }
+            }
+        });
+        on_cleanup(move || drop(saving));
+    }
+
+    /// Stored as JSON, and only while it differs from `initial`.
+    fn signal<T: Storable>(self, name: &str, initial: T) -> RwSignal<T> {
+        let earlier = self.read(name).and_then(|json| serde_json::from_str(&json).ok());
+        let value = RwSignal::new(earlier.unwrap_or_else(|| initial.clone()));
+        let json = move || value.with(|value| if *value == initial { None } else { serde_json::to_string(value).ok() });
+        self.follow(name, Box::new(json));
+        value
+    }
+}
+
 /// Half-typed text. Setting it to nothing removes it from storage.
 pub fn draft(name: &str) -> RwSignal<String> {
-    let text = RwSignal::new(stored(name).unwrap_or_default());
-    keep_stored(name, Box::new(move || Some(text.get()).filter(|text| !text.is_empty())));
+    let text = RwSignal::new(Lasts::UntilSent.read(name).unwrap_or_default());
+    Lasts::UntilSent.follow(name, Box::new(move || Some(text.get()).filter(|text| !text.is_empty())));
     text
 }
 
-/// A choice of any type. It is stored only while it differs from `initial`.
+/// Unsent work of any type.
+pub fn kept<T: Storable>(name: &str, initial: T) -> RwSignal<T> {
+    Lasts::UntilSent.signal(name, initial)
+}
+
+/// A choice of what to show, which is this tab's alone.
 pub fn remembered<T: Storable>(name: &str, initial: T) -> RwSignal<T> {
-    let earlier = stored(name).and_then(|json| serde_json::from_str(&json).ok());
-    let value = RwSignal::new(earlier.unwrap_or_else(|| initial.clone()));
-    let json = move || value.with(|value| if *value == initial { None } else { serde_json::to_string(value).ok() });
-    keep_stored(name, Box::new(json));
-    value
+    Lasts::WithTheTab.signal(name, initial)
+}
+
+/// Removes everything stored whose name starts with `prefix` and is `wanted`, and gives what it held.
+pub fn take_drafts(prefix: &str, is_wanted: &dyn Fn(&str) -> bool) -> Vec<String> {
+    let mut taken = Vec::new();
+    for store in Lasts::UntilSent.stores() {
+        for key in store.keys(&key(prefix)) {
+            if key.strip_prefix(PREFIX).is_some_and(is_wanted) {
+                taken.extend(store.get(&key));
+                store.remove(&key);
+            }
+        }
+    }
+    taken
 }
 
 /// Drops everything stored whose name starts with `prefix`.
 pub fn forget_drafts(prefix: &str) {
-    for key in app().session.keys(&key(prefix)) {
-        app().session.remove(&key);
-    }
+    take_drafts(prefix, &|_| true);
 }
 
-fn stored(name: &str) -> Option<String> {
-    app().session.get(&key(name))
-}
-
-fn keep_stored(name: &str, text: Box<dyn Fn() -> Option<String> + Send + Sync>) {
-    let key = key(name);
-    // Immediate, because a screen may clear its draft and leave in one step.
-    let saving = ImmediateEffect::new(move || {
-        let is_stored = text().is_some_and(|text| app().session.set(&key, &text).is_ok());
-        if !is_stored {
-            app().session.remove(&key);
-        }
-    });
-    on_cleanup(move || drop(saving));
-}
-
-/// `web/first-screen.js` writes the question's draft under the same key.
 fn key(name: &str) -> String {
-    format!("draft/{name}")
+    format!("{PREFIX}{name}")
 }

@@ -15,7 +15,7 @@ mod toasts;
 pub use self::{
     app::app,
     desk::{connected, desk},
-    drafts::{Storable, draft, forget_drafts, remembered},
+    drafts::{Storable, draft, forget_drafts, kept, remembered, take_drafts},
     forget::forget_everything,
     provider::{client, provider},
     setup::{setting, setup},

@@ -2,6 +2,8 @@
 
 use leptos::{html, prelude::*};
 
+use super::back::closes_on_back;
+
 /// Its contents exist only while it is open, so their labels never clash with the page's.
 #[component]
 pub fn Dialog(
@@ -13,6 +15,7 @@ pub fn Dialog(
     children: ChildrenFn,
 ) -> impl IntoView {
     let element = NodeRef::<html::Dialog>::new();
+    closes_on_back(open.into(), Callback::new(move |()| open.set(false)));
     let contents = move || {
         open.get().then(|| {
             view! {

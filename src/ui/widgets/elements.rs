@@ -23,3 +23,12 @@ pub fn focus(selector: &str) {
 pub fn focus_soon(selector: String) {
     request_animation_frame(move || focus(&selector));
 }
+
+/// Scrolls to an element that is about to be drawn, and leaves the focus where it is.
+pub fn bring_into_view(selector: &'static str) {
+    request_animation_frame(move || {
+        if let Ok(Some(element)) = document().query_selector(selector) {
+            element.scroll_into_view();
+        }
+    });
+}

@@ -1,6 +1,8 @@
 //! Controls that every screen shares.
 
+mod back;
 mod dialog;
+mod double_click;
 mod elements;
 mod fields;
 mod fold;
@@ -10,8 +12,10 @@ mod select;
 mod text_area;
 
 pub use self::{
+    back::follow_back,
     dialog::Dialog,
-    elements::{focus, focus_soon, unique_id},
+    double_click::guard_double_clicks,
+    elements::{bring_into_view, focus, focus_soon, unique_id},
     fields::{Check, Field, Segments},
     fold::Fold,
     notice::{AttentionHeading, Hint},

@@ -28,13 +28,13 @@ pub fn TextArea(
 
 #[component]
 pub fn TextBox(
-    label: String,
+    #[prop(into)] label: Signal<String>,
     value: Signal<String>,
     set: Callback<String>,
     /// Called on Enter; Shift+Enter then starts a new line.
     #[prop(optional_no_strip)]
     on_submit: Option<Callback<()>>,
-    #[prop(optional)] placeholder: &'static str,
+    #[prop(optional, into)] placeholder: Signal<String>,
     #[prop(default = 3)] rows: u32,
     /// Keeps the label for screen readers alone.
     #[prop(optional)]
@@ -63,19 +63,22 @@ pub fn TextBox(
     }
 }
 
-/// One line to type, which Enter or its button sends.
+/// One line to type, which Enter or its button sends. `children` are further buttons.
 #[component]
 pub fn Prompt(
-    label: &'static str,
-    placeholder: &'static str,
+    label: Signal<String>,
+    placeholder: Signal<String>,
     value: RwSignal<String>,
-    action: &'static str,
+    action: Signal<String>,
     send: Callback<()>,
+    children: Children,
 ) -> impl IntoView {
+    let set = Callback::new(move |text| value.set(text));
     view! {
         <div class="prompt">
-            <TextArea label value rows=1 placeholder on_submit=send />
-            <button type="button" on:click=move |_| send.run(())>{action}</button>
+            <TextBox label value=value.into() set on_submit=Some(send) placeholder rows=1 hide_label=true />
+            <button type="button" class="primary" on:click=move |_| send.run(())>{action}</button>
+            {children()}
         </div>
     }
 }

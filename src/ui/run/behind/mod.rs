@@ -10,7 +10,11 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::{graph::Graph, timeline::Timeline, trace::TracePanel, travel::TimeTravel};
-use super::live::Live;
+use super::{
+    live::Live,
+    status::{is_spending_on_top, particulars, spending},
+};
+use crate::ui::widgets::Hint;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum Panel {
@@ -34,7 +38,7 @@ pub fn Behind(live: Live) -> impl IntoView {
     // Until the person chooses, the timeline is open for as long as there is something to watch.
     let shown = Memo::new(move |_| match chosen.get() {
         Some(panel) => panel,
-        None if live.status() == Status::Finished => Panel::Closed,
+        None if live.status() == Status::Finished || live.has_request_in_hand() => Panel::Closed,
         None => Panel::Timeline,
     });
     let tab = move |(panel, name): (Panel, &'static str)| {
@@ -49,12 +53,20 @@ pub fn Behind(live: Live) -> impl IntoView {
         Panel::Trace => view! { <TracePanel live /> }.into_any(),
         Panel::TimeTravel => view! { <TimeTravel live /> }.into_any(),
     };
+    let summary = Signal::derive(move || {
+        if is_spending_on_top(live) {
+            particulars(live)
+        } else {
+            format!("{} · {}", particulars(live), spending(live))
+        }
+    });
     view! {
         <section class="behind stack">
             <div class="row spread">
                 <h2 tabindex="-1">"The team at work"</h2>
                 <div class="row tabs">{TABS.map(tab)}</div>
             </div>
+            <Hint text=summary />
             <For each=move || [shown.get()] key=|panel| *panel children=contents />
         </section>
     }

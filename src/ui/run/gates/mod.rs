@@ -13,21 +13,17 @@ mod tables;
 use footnote::{graph::Path, research::Gate};
 use leptos::prelude::*;
 
+pub use self::notes::NumberedNotes;
 use self::{
-    code::CodeForm,
-    draft::{DraftForm, Requests},
-    plan::PlanForm,
-    research::ResearchForm,
-    review::Review,
-    rounds::RoundsForm,
+    code::CodeForm, draft::DraftForm, plan::PlanForm, research::ResearchForm, review::Review, rounds::RoundsForm,
     search::SearchForm,
 };
 use super::live::Live;
 
-/// The gates that need an answer, or with `finished`, what can be asked of a finished report.
+/// The gates that need an answer.
 #[component]
-pub fn Gates(live: Live, #[prop(optional)] finished: bool) -> impl IntoView {
-    let open = move || live.gates().into_iter().filter(move |(_, gate)| (*gate == Gate::Ready) == finished);
+pub fn Gates(live: Live) -> impl IntoView {
+    let open = move || live.gates().into_iter().filter(|(_, gate)| *gate != Gate::Ready);
     view! { <For each=open key=|(path, _)| path.clone() children=move |(path, gate)| view! { <GateForm live path gate /> } /> }
 }
 
@@ -41,7 +37,7 @@ fn GateForm(live: Live, path: Path, gate: Gate) -> impl IntoView {
         Gate::Research => view! { <ResearchForm review /> }.into_any(),
         Gate::Code => view! { <CodeForm review /> }.into_any(),
         Gate::Draft => view! { <DraftForm review /> }.into_any(),
-        Gate::Ready => view! { <Requests review /> }.into_any(),
+        Gate::Ready => ().into_any(),
     }
 }
 

@@ -86,7 +86,7 @@ fn Line(live: Live, lines: Lines, place: usize) -> impl IntoView {
     };
     let tool = move |label: &'static str, to: Option<usize>| {
         let name = format!("{label}: line {number}");
-        view! { <button type="button" class="quiet small" aria-label=name on:click=move |_| move_line(lines, place, to)>{label}</button> }
+        view! { <button type="button" class="quiet small" aria-label=name data-once on:click=move |_| move_line(lines, place, to)>{label}</button> }
     };
     view! {
         <div class="plan-line">

@@ -13,7 +13,7 @@ use crate::ui::{
         operation::{Failure, Operation},
         status::{focus_status, gate_name},
     },
-    state::{Storable, forget_drafts},
+    state::{Storable, kept},
     widgets::{AttentionHeading, Fold, Hint, TextArea},
 };
 
@@ -22,8 +22,6 @@ pub struct Review {
     pub live: Live,
     pub operation: Operation,
     pub connection: ConnectionChoice,
-    /// The report's Markdown in the person's hands; empty until they open the editor.
-    pub edit: RwSignal<String>,
     pub feedback: RwSignal<String>,
     path: StoredValue<Path>,
     gate: StoredValue<Gate>,
@@ -36,44 +34,28 @@ impl Review {
             live,
             operation: Operation::default(),
             connection: ConnectionChoice::new(live, if found_nothing { Failed::Source } else { Failed::Nothing }),
-            edit: live.draft(&format!("{path}/edit")),
-            feedback: live.draft(&format!("{path}/feedback")),
+            feedback: kept(&live.form_name(&path, "feedback"), String::new()),
             path: StoredValue::new(path),
             gate: StoredValue::new(gate),
         }
     }
 
-    /// Text of this form's that survives a reload.
-    pub fn draft(self, name: &str) -> RwSignal<String> {
-        self.live.draft(&format!("{}/{name}", self.path.get_value()))
-    }
-
-    /// A choice of this form's that survives a reload.
+    /// Work in this form. It survives a closed tab, and text in it that the answer leaves behind is shown as unsent.
     pub fn remembered<T: Storable>(self, name: &str, initial: T) -> RwSignal<T> {
-        self.live.remembered(&format!("{}/{name}", self.path.get_value()), initial)
+        kept(&self.live.form_name(&self.path.get_value(), name), initial)
     }
 
     pub fn prefilled(self, name: &str, text: &str) -> RwSignal<String> {
-        let draft = self.draft(name);
-        if draft.read_untracked().is_empty() {
-            draft.set(text.to_owned());
-        }
-        draft
-    }
-
-    pub fn markdown(self) -> String {
-        self.live.state().drafts.report_draft().map(|draft| draft.markdown()).unwrap_or_default()
+        self.remembered(name, text.to_owned())
     }
 
     pub fn send(self, answer: Answer) {
-        let is_edited = !self.edit.read().is_empty() && *self.edit.read() != self.markdown();
-        if is_edited && !matches!(answer, Answer::Edit(_)) {
-            return self.operation.fail("You have edited the text. Save the edit or discard it first.");
+        if let Err(problem) = self.live.keeps_the_edit(&answer) {
+            return self.operation.fail(problem);
         }
         let (run, path) = (self.live.run(), self.path.get_value());
         let answering = Box::pin(async move {
             run.answer(&path, answer).await?;
-            forget_drafts(&format!("{}/{path}/", run.id()));
             focus_status();
             Ok(())
         });
