@@ -47,15 +47,28 @@ use super::{
 
 #[component]
 pub fn RunView(id: String) -> impl IntoView {
-    let opened = RwSignal::new_local(None);
-    let wanted = id.clone();
-    spawn_local(async move {
-        opened.try_set(Some(desk().open(&wanted).await));
-    });
+    let opened = RwSignal::new_local(None::<Result<OpenRun, LoadError>>);
+    let open = move |id: String| {
+        spawn_local(async move {
+            opened.try_set(Some(desk().open(&id).await));
+        });
+    };
+    open(id.clone());
     let is_deleted = is_deleted(id.clone());
+    // A run that leaves the bin may have been erased, so it is let go meanwhile and then read afresh.
+    let binned = id.clone();
+    Effect::new(move |was_deleted: Option<bool>| {
+        let (is_deleted, id) = (is_deleted.get() == Some(true), binned.clone());
+        if is_deleted {
+            opened.set(None);
+        } else if was_deleted == Some(true) {
+            open(id);
+        }
+        is_deleted
+    });
     move || match (opened.get(), is_deleted.get()) {
-        (None, _) | (_, None) => view! { <p class="empty">"Opening the run…"</p> }.into_any(),
         (_, Some(true)) => view! { <InTheBin id=id.clone() /> }.into_any(),
+        (None, _) | (_, None) => view! { <p class="empty">"Opening the run…"</p> }.into_any(),
         (Some(Ok(run)), _) => untrack(|| view! { <Screen run /> }.into_any()),
         (Some(Err(error)), _) => unreadable(&id, &error),
     }

@@ -11,11 +11,13 @@ use crate::ui::state::take_drafts;
 pub fn Unsent(live: Live) -> impl IntoView {
     let text = live.draft("unsent");
     // A review may also be answered in another tab, or cancelled, so this follows the run and not a button.
+    let open_forms = Memo::new(move |_| {
+        let is_halted = live.status().message().is_some();
+        let names: Vec<String> = live.run().gates().iter().map(|(path, _)| live.form_name(path, "")).collect();
+        (!is_halted).then_some(names)
+    });
     Effect::new(move || {
-        if live.status().message().is_some() {
-            return;
-        }
-        let open: Vec<String> = live.run().gates().iter().map(|(path, _)| live.form_name(path, "")).collect();
+        let Some(open) = open_forms.get() else { return };
         let closed = take_drafts(&live.forms_prefix(), &|name| !open.iter().any(|form| name.starts_with(form)));
         for typed in not_in_the_log(&live.run(), &closed) {
             text.update(|text| *text = format!("{text}\n\n{typed}").trim_start().to_owned());
