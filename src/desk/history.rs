@@ -19,6 +19,8 @@ pub(super) const TEXT: &str = "text/";
 pub(super) const TITLE: &str = "title/";
 pub(super) const PINNED: &str = "pinned/";
 pub(super) const TRASH: &str = "trash/";
+/// When a document was last taken out of a run.
+pub(super) const REWRITTEN: &str = "rewritten/";
 
 const TITLE_CHARS: usize = 200;
 
@@ -70,7 +72,7 @@ impl Summary {
             started: log.entries().first().map_or(0, |entry| entry.0),
 
             pinned: false,
-            private: state.evidence.holds_private_text(),
+            private: state.evidence.holds_private_text() || !log.shown().is_empty(),
         }
     }
 

@@ -1,8 +1,8 @@
 //! The runs and settings that a person keeps.
 
+mod forgetting;
 mod history;
 mod open_run;
-mod redaction;
 mod runs;
 pub mod settings;
 mod status;

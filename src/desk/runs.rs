@@ -15,9 +15,11 @@ use futures::{
 use super::{OpenRun, Status, history::ACTIVE, open_run::Inner};
 use crate::{
     evidence::Quote,
-    graph::{Journal, LoadError, Run, Saving},
+    graph::{Journal, LoadError, Path, Run, Saving},
     ports::{Pending, Ports, StoreError, Write},
-    research::{EvidenceUpdate, Job, Options, RequestUpdate, Research, Services, Update, limits},
+    research::{
+        EvidenceUpdate, Job, Options, RequestUpdate, Research, Services, Update, documents_behind_notes, limits,
+    },
 };
 
 /// Runs that keep a copy in localStorage. A browser loads all of it at start-up, so it is kept small.
@@ -76,8 +78,11 @@ impl Desk {
         let question = if job == Job::CheckText { question } else { question.trim().to_owned() };
         let mut inputs: Vec<Update> =
             vec![RequestUpdate::Configured(Box::new(options)).into(), RequestUpdate::Started(job, question).into()];
+        let mut documents = Vec::new();
         if let Some(id) = from {
-            let earlier = self.load(&id).await.map_err(|error| error.to_string())?.state();
+            let earlier = self.load(&id).await.map_err(|error| error.to_string())?;
+            documents = documents_behind_notes(&earlier.log());
+            let earlier = earlier.state();
             let inheritance = earlier.inheritance(&id);
             // Only what surrounds the notes that are handed on: the rest may be from a private document.
             let quotes = inheritance.notes.iter().flat_map(|note| &note.quotes);
@@ -89,6 +94,7 @@ impl Desk {
             inputs.splice(1..1, [EvidenceUpdate::Inherited(inheritance).into(), surrounded.into()]);
         }
         let run = Run::create(&self.0.ports, &self.new_id());
+        run.shown(&Path::default().join(0), documents);
         inputs.into_iter().for_each(|input| run.input(input));
         Ok(self.launch(run).await)
     }
@@ -149,6 +155,10 @@ impl Desk {
             runs.extend(self.load(id).await.ok());
         }
         for run in runs {
+            // A tab that slept through a deletion must not put the old words back in the index.
+            if !run.is_driving() {
+                run.0.run.follow().await;
+            }
             run.attend().await;
             // The page may have gone between a run's last entry and its line in the history.
             if !matches!(run.status(), Status::Working | Status::Elsewhere) && !run.is_driving() {

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     graph::{Entry, FORMAT, Journal, Record, Rest, Run},
     ports::{StoreError, Write},
-    research::{Pause, Research, fingerprint},
+    research::{Pause, Research, documents_shown, fingerprint},
     sources::documents::Library,
 };
 
@@ -63,7 +63,7 @@ pub struct Imported {
 
 impl Desk {
     pub async fn export(&self, id: &str) -> Result<Export, String> {
-        let private = self.load(id).await.map_or(true, |run| run.state().evidence.holds_private_text());
+        let private = self.load(id).await.map_or(true, |run| !documents_shown(&run.log()).is_empty());
         Ok(encode(File { runs: vec![self.exported(id).await?], ..File::default() }, private))
     }
 
@@ -87,7 +87,7 @@ impl Desk {
         Ok(export)
     }
 
-    async fn lines(&self, id: &str) -> Result<Vec<String>, StoreError> {
+    pub(super) async fn lines(&self, id: &str) -> Result<Vec<String>, StoreError> {
         match self.already_open(id) {
             Some(run) => Ok(run.0.run.lines()),
             None => Journal::new(&self.0.ports, id).raw().await,

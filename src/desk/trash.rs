@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     Desk, Status,
-    history::{ACTIVE, PINNED, SUMMARY, TEXT, TITLE, TRASH, not_saved},
+    history::{ACTIVE, PINNED, REWRITTEN, SUMMARY, TEXT, TITLE, TRASH, not_saved},
     runs::lock_name,
 };
 use crate::{
@@ -57,8 +57,8 @@ impl Desk {
         let _lock = self.0.ports.locks.acquire(&lock_name(id), true).await;
         self.0.open.borrow_mut().remove(id);
         self.0.unsaved.borrow_mut().remove(id);
-        let records =
-            [ACTIVE, SUMMARY, TEXT, TITLE, PINNED, TRASH].map(|prefix| Write::Delete(format!("{prefix}{id}")));
+        let records = [ACTIVE, SUMMARY, TEXT, TITLE, PINNED, REWRITTEN, TRASH]
+            .map(|prefix| Write::Delete(format!("{prefix}{id}")));
         let outcome = Journal::new(&self.0.ports, id).replace(Vec::new(), records.into()).await;
         self.changed(id);
         outcome.map_err(|error| format!("The run may not be wholly erased: {error}. Reload the page and look again."))

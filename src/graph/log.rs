@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{
-    Flow, Path, Rest,
+    Flow, Journal, Path, Rest,
     order::{Rank, ranks},
 };
 use crate::ports::Millis;
@@ -29,7 +29,11 @@ pub enum Record<F: Flow> {
     Answered(F::Answer),
     Rested(Rest<F::Pause>),
     Resumed,
-    /// Stands in the small store for an entry that only the large store holds.
+    /// The id and name of each private source that came into view here. Any later entry may have come from them.
+    Shown(Vec<(String, String)>),
+    /// The entries before this one were rewritten, so a tab that holds them must read them again.
+    Rewritten,
+    /// Stands for an entry that was deleted or, in the small store, for one that only the large store holds.
     Elsewhere,
 }
 
@@ -78,6 +82,31 @@ impl<F: Flow> Log<F> {
             }
         }
         self.entries.push(entry);
+    }
+
+    /// A log of the same format, with no entries.
+    pub fn emptied(&self) -> Self {
+        Self { format: self.format, ..Self::default() }
+    }
+
+    pub fn is_format_1(&self) -> bool {
+        self.format == 1
+    }
+
+    /// As it is stored.
+    pub fn lines(&self) -> Vec<String> {
+        std::iter::once(Journal::header(self.format)).chain(self.entries.iter().map(|entry| encode(entry))).collect()
+    }
+
+    /// The name of each private source that the run has been shown, by its id.
+    pub fn shown(&self) -> BTreeMap<String, String> {
+        let mut sources = BTreeMap::new();
+        for entry in &self.entries {
+            if let Record::Shown(more) = &entry.2 {
+                sources.extend(more.iter().cloned());
+            }
+        }
+        sources
     }
 
     /// In the order in which they were written.
@@ -181,4 +210,8 @@ impl<F: Flow> Log<F> {
             Standing::Waiting
         }
     }
+}
+
+pub(super) fn encode<F: Flow>(entry: &Entry<F>) -> String {
+    serde_json::to_string(entry).unwrap_or_default()
 }

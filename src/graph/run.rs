@@ -13,7 +13,7 @@ use futures::{
     future::{AbortHandle, Either, abortable, select},
 };
 
-use super::{Entry, Flow, Halt, Journal, LoadError, Log, Path, Record, Rest, Saving, Task};
+use super::{Entry, Flow, Halt, Journal, LoadError, Log, Path, Record, Rest, Saving, Task, log::encode};
 use crate::ports::{Clock, Ports};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +90,12 @@ impl<F: Flow> Run<F> {
     pub async fn follow(&self) {
         while let Some(line) = self.journal.read_next().await {
             let unreadable = || Entry(self.clock.now(), Path::default(), Record::Elsewhere);
-            self.log.borrow_mut().push(serde_json::from_str(&line).unwrap_or_else(|_| unreadable()));
+            let entry = serde_json::from_str(&line).unwrap_or_else(|_| unreadable());
+            let is_rewritten = matches!(entry.2, Record::Rewritten);
+            self.log.borrow_mut().push(entry);
+            if is_rewritten {
+                self.reload().await.ok();
+            }
             self.grew();
         }
     }
@@ -129,9 +134,7 @@ impl<F: Flow> Run<F> {
 
     /// The log as it is stored, unsaved entries included.
     pub fn lines(&self) -> Vec<String> {
-        std::iter::once(Journal::header(self.log().format))
-            .chain(self.log().entries().iter().map(|entry| encode(entry)))
-            .collect()
+        self.log().lines()
     }
 
     /// The state now, with whatever is still streaming.
@@ -169,6 +172,15 @@ impl<F: Flow> Run<F> {
     /// Adds an update from outside the graph. Nodes see it from the next step on.
     pub fn input(&self, update: impl Into<F::Update>) {
         self.append_to_step(Record::Update(update.into()));
+    }
+
+    /// Records that these private sources, each an id and a name, have come into view. Call it before anything uses them.
+    pub fn shown(&self, under: &Path, mut sources: Vec<(String, String)>) {
+        let known = self.log().shown();
+        sources.retain(|(id, name)| known.get(id) != Some(name));
+        if !sources.is_empty() {
+            self.append(under, Record::Shown(sources));
+        }
     }
 
     /// Answers one opening of one gate. False if that opening is not waiting.
@@ -353,8 +365,4 @@ impl<F: Flow> Run<F> {
 
 fn stub<F: Flow>(entry: &Entry<F>) -> String {
     encode(&Entry::<F>(entry.0, Path::default(), Record::Elsewhere))
-}
-
-fn encode<F: Flow>(entry: &Entry<F>) -> String {
-    serde_json::to_string(entry).unwrap_or_default()
 }

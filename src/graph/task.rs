@@ -113,6 +113,11 @@ impl<F: Flow> Task<F> {
         }
     }
 
+    /// See [`Run::shown`].
+    pub fn shown(&self, sources: impl IntoIterator<Item = (String, String)>) {
+        self.run.shown(&self.path, sources.into_iter().collect());
+    }
+
     /// Shows an update that is not logged unless the run stops. Each replaces the last.
     pub fn preview(&self, update: impl Into<F::Update>) {
         if let Some(update) = self.own(update.into()) {

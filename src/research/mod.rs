@@ -3,6 +3,7 @@
 mod agents;
 mod calls;
 mod flow;
+mod forget;
 mod key;
 mod language;
 pub mod limits;
@@ -13,6 +14,7 @@ mod view;
 pub use crate::verify::chat::judge_alone;
 pub use calls::{Services, Signed, Team, fingerprint};
 pub use flow::{Again, Answer, Gate, Pause, PlanLine, Research};
+pub use forget::{Forgetting, Forgotten, Loss, documents_behind_notes, documents_shown};
 pub use language::LANGUAGES;
 pub use node::Node;
 pub use state::*;

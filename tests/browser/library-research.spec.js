@@ -19,10 +19,10 @@ const FILES = [
   file("ships.csv", "Ship,Tonnage\nHeron,120\nPetrel,340"),
 ];
 
-async function useDocumentsOnly(page) {
+async function useDocumentsOnly(page, files = FILES) {
   await field(page, "My documents").check();
   await page.getByRole("checkbox", { name: /^(Wikipedia|My wiki)$/ }).uncheck();
-  await add(page, FILES);
+  await add(page, files);
 }
 
 test("with the network off, quotes come from the documents with their page, heading and row", async ({
@@ -52,7 +52,7 @@ test("with the network off, quotes come from the documents with their page, head
 });
 
 test("a deleted document stays quoted in a past run, unless the person removes its passages too", async ({ desk }) => {
-  await useDocumentsOnly(desk);
+  await useDocumentsOnly(desk, FILES.slice(0, 1));
   await expect(await research(desk, "How long is the harbour wall?")).toContainText("412 metres");
   const run = desk.url();
   const remove = async (fromRuns) => {

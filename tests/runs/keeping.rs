@@ -1,14 +1,14 @@
 //! Storage, the history, forks, imports and exports.
 
 use footnote::{
-    desk::{Brief, Phase, Status},
+    desk::{Phase, Status},
     evidence::SourceKind,
     graph::{LoadError, Saving},
-    ports::{Execution, StoreError, Write},
-    research::{Answer, Gate, Models, NoteChanges, Options, Pause},
+    ports::{StoreError, Write},
+    research::{Answer, Forgetting, Gate, Models, NoteChanges, Options, Pause},
 };
 
-use crate::{gates::add_private_document, lab::*, support::Store};
+use crate::{lab::*, support::Store};
 
 fn quotes_only() -> Options {
     Options { sources: vec![SourceKind::Samples], ..Options::default() }
@@ -190,28 +190,6 @@ fn a_file_that_is_no_export_is_refused_with_its_cause() {
 }
 
 #[test]
-fn a_deleted_document_can_be_removed_from_past_runs() {
-    for options in [quotes_only(), options()] {
-        let lab = Lab::new(1);
-        let source = add_private_document(&lab);
-        let tab = lab.tab();
-        let run = tab.start(brief(
-            "What will generate electricity?",
-            Options { sources: vec![SourceKind::Documents], ..options },
-        ));
-        tab.finish(&run);
-        assert!(tab.run(tab.desk.export(run.id())).unwrap().private);
-        assert_eq!(tab.run(tab.desk.forget_source(&source)), Ok(1));
-        let stored = [&lab.world.storage.local, &lab.world.storage.durable].map(|store| store.entries(""));
-        let kept = stored.iter().flatten().filter(|(key, value)| {
-            !key.starts_with("library/") && value.to_lowercase().contains("quillfeather will generate")
-        });
-        assert_eq!(kept.map(|(_, value)| value.to_string()).collect::<Vec<_>>(), [""; 0]);
-        assert_eq!(lab.tab().open(run.id()).status(), Status::Finished);
-    }
-}
-
-#[test]
 fn forgetting_everything_leaves_nothing_even_mid_run() {
     let lab = Lab::new(1);
     let tab = lab.tab();
@@ -220,47 +198,6 @@ fn forgetting_everything_leaves_nothing_even_mid_run() {
     tab.run(tab.desk.forget_everything()).unwrap();
     tab.wait(30_000);
     assert_eq!(lab.world.storage.snapshot(), Default::default());
-}
-
-fn stores_hold(lab: &Lab, words: &str, prefix: &str) -> bool {
-    let stored = [&lab.world.storage.local, &lab.world.storage.durable].map(|store| store.entries(prefix));
-    stored.iter().flatten().any(|(_, value)| value.contains(words))
-}
-
-#[test]
-fn a_follow_up_carries_nothing_of_a_document_whose_notes_were_unticked() {
-    let lab = Lab::new(1);
-    let source = add_private_document(&lab);
-    let tab = lab.tab();
-    let sources = vec![SourceKind::Samples, SourceKind::Documents];
-    let run = tab.start(brief("What will generate electricity from the tides?", Options { sources, ..quotes_only() }));
-    let state = run.state();
-    let private =
-        state.evidence.numbered_notes().filter(|(_, note)| note.quotes.iter().any(|quote| quote.source == source));
-    let unticked: Vec<u32> = private.map(|(number, _)| number).collect();
-    assert!(!unticked.is_empty());
-    tab.answer(&run, Answer::Notes(NoteChanges { unticked, ..NoteChanges::default() }, None));
-    let next = tab.start(Brief { from: Some(run.id().to_owned()), ..brief(ONE_FACT, quotes_only()) });
-    assert!(!stores_hold(&lab, "Quillfeather", &format!("run/{}", next.id())));
-}
-
-#[test]
-fn a_calculation_that_printed_a_deleted_document_loses_those_words() {
-    let lab = Lab::new(1);
-    let source = add_private_document(&lab);
-    let printed = "Project Quillfeather will generate electricity from the tides by spring.";
-    lab.world.sandbox.script(move |_, _| Ok(Execution::Printed(printed.to_owned())));
-    lab.interfere(|call| match call.kind() {
-        "plan" => call.say(call.script().replace("\"code\":false", "\"code\":true")),
-        _ => None,
-    });
-    let tab = lab.tab();
-    let run = tab
-        .start(brief("What will generate electricity?", Options { sources: vec![SourceKind::Documents], ..options() }));
-    tab.finish(&run);
-    assert_eq!(lab.world.sandbox.runs.borrow().len(), 1);
-    tab.run(tab.desk.forget_source(&source)).unwrap();
-    assert!(!stores_hold(&lab, "Quillfeather will generate", "run/"));
 }
 
 #[test]
@@ -273,7 +210,10 @@ fn a_store_that_cannot_be_read_is_never_taken_for_an_empty_one() {
     lab.world.storage.durable_blocked.set(true);
     assert!(matches!(tab.run(tab.desk.open(&id)), Err(LoadError::OutOfReach(_))));
     assert!(tab.run(tab.desk.export(&id)).is_err() && tab.run(tab.desk.export_everything()).is_err());
-    assert!(tab.run(tab.desk.import(&file)).is_err() && tab.run(tab.desk.forget_source("any")).is_err());
+    assert!(
+        tab.run(tab.desk.import(&file)).is_err()
+            && tab.run(tab.desk.forget_source(Forgetting { source: "any", spares_reports: false })).is_err()
+    );
     assert!(tab.run(tab.desk.delete(&id)).is_err());
 }
 

@@ -14,6 +14,7 @@ mod calculating;
 mod checking;
 mod conversation;
 mod faults;
+mod forgetting;
 mod fuzzing;
 mod gates;
 mod journeys;

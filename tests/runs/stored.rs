@@ -14,7 +14,7 @@ use serde_json::Value;
 use crate::lab::*;
 
 #[derive(Deserialize)]
-struct Fixture {
+pub struct Fixture {
     /// Each run's id, by where it waits.
     runs: BTreeMap<String, String>,
     local: Vec<(String, String)>,
@@ -22,7 +22,7 @@ struct Fixture {
     exported: Value,
 }
 
-fn format_1() -> (Lab, Fixture) {
+pub fn format_1() -> (Lab, Fixture) {
     let fixture: Fixture = serde_json::from_str(include_str!("../stored/format-1.json")).unwrap();
     let lab = Lab::new(1);
     for (store, records) in [(&lab.world.storage.local, &fixture.local), (&lab.world.storage.durable, &fixture.durable)]

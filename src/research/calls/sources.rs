@@ -115,7 +115,11 @@ async fn search(task: &Task, kind: SourceKind, source: &dyn Source, query: &Quer
     let mut sent = None;
     let work = async {
         sent = Some(clock.now());
-        source.search(query, &meter).await
+        let hits = source.search(query, &meter).await?;
+        if kind == SourceKind::Documents {
+            task.shown(hits.iter().map(|hit| (hit.locator.clone(), hit.title.clone())));
+        }
+        Ok::<_, SourceError>(hits)
     };
     let hits = task.call(Key::Hits, work).await;
     if let Some(sent) = sent {

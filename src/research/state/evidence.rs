@@ -67,6 +67,9 @@ pub struct Note {
     pub unticked: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub edited: bool,
+    /// It went with a deleted document, and only keeps its number taken.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub removed: bool,
     /// Set when it comes from a table that was read as a whole.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table: Option<TableRead>,
@@ -160,7 +163,7 @@ impl Evidence {
     }
 
     pub fn numbered_notes(&self) -> impl Iterator<Item = (u32, &Note)> {
-        (1..).zip(&self.notes)
+        (1..).zip(&self.notes).filter(|(_, note)| !note.removed)
     }
 
     /// The notes that the writer may use.

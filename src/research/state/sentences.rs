@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Draft, DraftAuthor, State, format_1};
 use crate::{
+    evidence::one_line,
     report::{self, Block, Claim, Verdict},
     research::fingerprint,
     verify::chat::CONTEXT,
@@ -97,6 +98,17 @@ impl State {
             }
         }
         keys
+    }
+
+    /// For a sentence of a report of quotes. `None` if the notes that it cites do not hold it.
+    pub(in crate::research) fn verdict_on_quotation(&self, claim: &Claim) -> Option<Verdict> {
+        let mut quotes = claim.notes.iter().flat_map(|number| self.evidence.pointable(*number));
+        match quotes.find(|quote| one_line(&quote.text).contains(&one_line(&claim.text))) {
+            Some(quote) if self.evidence.persons_note(&quote).is_some() => Some(Verdict::Yours),
+            Some(_) => Some(Verdict::Verbatim),
+            // Only a heading, which is a sub-question, cites nothing.
+            None => claim.notes.is_empty().then_some(Verdict::NoClaim),
+        }
     }
 
     /// The words of every sentence that the person wrote, pasted or brought back.

@@ -7,6 +7,7 @@ use footnote::{
 use leptos::{html, prelude::*};
 
 use super::{
+    leftovers::Leftovers,
     preview::preview,
     queue,
     removal::{Deletion, Removal},
@@ -63,6 +64,7 @@ pub fn DocumentList() -> impl IntoView {
         <Show when=move || listing.with(|listing| listing.documents.len() > shown.get())>
             <button on:click=move |_| shown.update(|shown| *shown += SHOWN)>"Show more"</button>
         </Show>
+        <Leftovers deletion />
         <Removal deletion on_deleted=move |()| drop(summary.get_untracked().map(|summary| summary.focus())) />
     }
 }
@@ -85,13 +87,18 @@ fn document(entry: Entry, deletion: RwSignal<Option<Deletion>>) -> impl IntoView
     let tables = if entry.tables > 0 { format!(" · {}", counted(entry.tables, "table")) } else { String::new() };
     let facts = format!("{}{tables} · added {}", counted(entry.sentences, "sentence"), moment(entry.origin.retrieved));
     let details = std::iter::once(facts).chain(entry.remarks).collect();
-    let name = Deletion { id: entry.origin.id.clone(), name: entry.origin.title.clone() };
+    let name = Deletion { id: entry.origin.id.clone(), name: entry.origin.title.clone(), is_gone: false };
     row(name, details, Some(preview(entry.origin)), deletion)
 }
 
 fn unreadable_row(id: String, deletion: RwSignal<Option<Deletion>>) -> impl IntoView {
     let cause = "It is damaged, or a newer version of Footnote stored it. It stays until you delete it.";
-    row(Deletion { name: format!("Unreadable document {id}"), id }, vec![cause.to_owned()], None, deletion)
+    row(
+        Deletion { name: format!("Unreadable document {id}"), id, is_gone: false },
+        vec![cause.to_owned()],
+        None,
+        deletion,
+    )
 }
 
 fn row(

@@ -1,7 +1,9 @@
 //! The person's documents: adding, listing, searching and deleting them.
 
 mod add;
+mod leftovers;
 mod list;
+mod loss;
 mod preview;
 mod queue;
 mod removal;

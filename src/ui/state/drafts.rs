@@ -93,6 +93,6 @@ pub fn forget_drafts(prefix: &str) {
     take_drafts(prefix, &|_| true);
 }
 
-fn key(name: &str) -> String {
+pub(super) fn key(name: &str) -> String {
     format!("{PREFIX}{name}")
 }

@@ -10,6 +10,7 @@ mod provider;
 mod run_changes;
 mod session;
 mod setup;
+mod stale_drafts;
 mod toasts;
 
 pub use self::{

@@ -9,7 +9,7 @@ use footnote::{
 use futures::{FutureExt, StreamExt, channel::mpsc::UnboundedReceiver};
 use leptos::prelude::*;
 
-use super::app::app;
+use super::{app::app, stale_drafts};
 use crate::ui::route::Route;
 
 /// Lists of runs are read again at most this often.
@@ -17,10 +17,12 @@ const LIST_REFRESH: Millis = 250;
 
 pub async fn follow(desk: &Desk, mut changes: UnboundedReceiver<String>) {
     let mut working = BTreeSet::new();
+    stale_drafts::drop_all(desk).await;
     while let Some(first) = changes.next().await {
         let more = std::iter::from_fn(|| changes.next().now_or_never().flatten());
         let changed: BTreeSet<String> = more.chain([first]).collect();
         app().runs_changed.notify();
+        stale_drafts::drop_all(desk).await;
         for id in changed {
             let (phase, was_working) = (desk.phase(&id).await, working.remove(&id));
             match phase {

@@ -94,6 +94,7 @@ pub async fn reviews(task: &Task) -> Result<Vec<TableReview>, Halt> {
 /// The quoted tables first, then the rest of the library's, best match first.
 pub async fn inputs(task: &Task) -> Result<Vec<Input>, Halt> {
     let own = own_documents(task).await?;
+    task.shown(own.iter().map(|document| (document.origin.id.clone(), document.origin.title.clone())));
     let state = task.state();
     let mut inputs = Vec::new();
     for origin in state.evidence.origins.values() {

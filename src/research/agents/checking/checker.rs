@@ -9,7 +9,7 @@ use super::{
     wider::Search,
 };
 use crate::{
-    evidence::{Quote, one_line},
+    evidence::Quote,
     graph::fan_out,
     report::{Check, Claim, Verdict},
     research::{
@@ -110,14 +110,7 @@ fn with_verdicts_of<'a>(old: &Text<'a>, draft: &Draft) -> Text<'a> {
 fn mark_quotes(task: &Task, text: &mut Text) {
     let mut checks = Vec::new();
     for (place, claim) in text.claims.iter().enumerate() {
-        let quotes = text.cited_quotes(claim);
-        let verdict = match quotes.iter().find(|quote| one_line(&quote.text).contains(&one_line(&claim.text))) {
-            Some(quote) if text.state.evidence.persons_note(quote).is_some() => Verdict::Yours,
-            Some(_) => Verdict::Verbatim,
-            // Only a heading, which is a sub-question, cites nothing.
-            None if claim.notes.is_empty() => Verdict::NoClaim,
-            None => continue,
-        };
+        let Some(verdict) = text.state.verdict_on_quotation(claim) else { continue };
         checks.push((place, Check { verdict, ..Check::default() }));
     }
     text.log(task, &checks, &Evidence::default());

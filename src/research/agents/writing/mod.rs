@@ -4,7 +4,7 @@ mod compose;
 pub mod critic;
 mod outline;
 mod part;
-mod quotations;
+pub mod quotations;
 mod revision;
 mod unmet;
 pub mod writer;
