@@ -38,6 +38,11 @@ impl SourceKind {
         }
     }
 
+    /// Whether it is a text that someone else could read.
+    pub fn is_published(self) -> bool {
+        !matches!(self, Self::Person | Self::Calculation)
+    }
+
     /// Whether it is looked at before planning. The others may charge for a search, or give only excerpts.
     pub fn is_surveyed(self) -> bool {
         match self {

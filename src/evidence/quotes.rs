@@ -1,5 +1,7 @@
 //! From a sentence's number back to its words, its context and its address.
 
+use std::ops::Range;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{Document, Origin, Passage, Quote, SentenceKind, SentenceSet, Surroundings, TableRead, reading_tokens};
@@ -7,6 +9,8 @@ use super::{Document, Origin, Passage, Quote, SentenceKind, SentenceSet, Surroun
 const ANCHOR: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-').remove(b'.');
 /// How many words of each end of a long quote its link names.
 const END_WORDS: usize = 4;
+/// Keeps the link to a whole table short enough for any reader of an export.
+const MOST_FRAGMENTS: usize = 12;
 
 impl Document {
     /// Its own among the `chosen` sentences, in order: a passage for each section, and one for each table.
@@ -33,6 +37,22 @@ impl Document {
             });
         }
         passages
+    }
+
+    /// The number of the sentence with a quote's words, which may have moved if the text was read anew.
+    pub fn locate(&self, quote: &Quote) -> Option<usize> {
+        if self.sentences.get(quote.number).is_some_and(|sentence| sentence.text == quote.text) {
+            return Some(quote.number);
+        }
+        self.sentences.iter().position(|sentence| sentence.text == quote.text)
+    }
+
+    /// The sentences that are shown as one with sentence `number`: the pieces of a long row, or else itself.
+    pub fn shown_with(&self, number: usize) -> Range<usize> {
+        let kind = self.sentences.get(number).map(|sentence| sentence.kind).filter(|kind| kind.table().is_some());
+        let is_piece = |other: &usize| self.sentences.get(*other).is_some_and(|other| Some(other.kind) == kind);
+        let first = (0..number).rev().take_while(is_piece).last().unwrap_or(number);
+        first..(number + 1..).take_while(is_piece).last().unwrap_or(number) + 1
     }
 
     /// The sentence on each side of sentence `number`, within its section, and the works that it cites.
@@ -110,10 +130,17 @@ impl Passage {
 impl Quote {
     /// The permalink with a text fragment. A browser that does not find the words goes to the section instead.
     pub fn link(&self, origin: &Origin) -> Option<String> {
+        self.link_with([], origin)
+    }
+
+    /// As [`Self::link`], with `others` of the same source highlighted too.
+    pub fn link_with<'a>(&self, others: impl IntoIterator<Item = &'a Self>, origin: &Origin) -> Option<String> {
         let url = origin.url.as_deref().filter(|url| is_web_address(url))?;
         let page = url.split('#').next().unwrap_or(url);
         let anchor = utf8_percent_encode(self.anchor.as_deref().unwrap_or_default(), ANCHOR);
-        Some(format!("{page}#{anchor}:~:text={}", text_fragment(&self.text)))
+        let others = others.into_iter().take(MOST_FRAGMENTS - 1);
+        let more: String = others.map(|other| format!("&text={}", text_fragment(&other.text))).collect();
+        Some(format!("{page}#{anchor}:~:text={}{more}", text_fragment(&self.text)))
     }
 }
 

@@ -33,7 +33,7 @@ pub fn plain(text: impl Into<String>) -> Phrase {
     Phrase { text: text.into(), address: None }
 }
 
-fn linked(text: &str, url: Option<&str>) -> Phrase {
+pub fn linked(text: &str, url: Option<&str>) -> Phrase {
     Phrase { text: text.into(), address: url.and_then(address) }
 }
 
@@ -177,14 +177,18 @@ impl Footnote {
         }
     }
 
+    /// The address of its passage, with each of its quotes highlighted.
+    pub fn link(&self) -> Option<String> {
+        let mut quotes = self.quotes.iter().map(|(quote, _)| quote);
+        address(&quotes.next()?.link_with(quotes, &self.origin)?)
+    }
+
     pub(super) fn parts(&self) -> Vec<Part<'_>> {
         let origin = &self.origin;
-        let link = self.quotes.first().and_then(|(quote, _)| quote.link(origin)).or_else(|| origin.url.clone());
+        let link = self.link().or_else(|| origin.url.clone());
         let title = linked(self.title(), link.as_deref());
-        let mut parts = vec![Part::Line(vec![title, plain(self.details().concat())])];
-        parts.extend(origin.retracted.then_some(Part::Warning(RETRACTED)));
-        parts.extend((origin.kind == SourceKind::Papers).then_some(Part::Warning(ABSTRACT_ONLY)));
-        parts.extend(origin.remarks.iter().map(|remark| Part::Warning(remark)));
+        let mut parts = vec![Part::Line(vec![title, plain(details(origin, self.sections()))])];
+        parts.extend(warnings(origin).map(Part::Warning));
         parts.extend(self.calculation.iter().map(|_| Part::Line(vec![plain("Result:")])));
         parts.extend(self.quotes.iter().map(|(quote, around)| Part::Quote(quote, around)));
         if let Some(workings) = &self.calculation {
@@ -197,41 +201,42 @@ impl Footnote {
         parts
     }
 
-    /// Where in which work the quotes stand, each detail after its separator.
-    fn details(&self) -> Vec<String> {
-        let origin = &self.origin;
-        if !is_published(origin) {
-            return Vec::new();
-        }
+    /// The sections that its quotes stand in.
+    pub(super) fn sections(&self) -> String {
         let mut sections: Vec<&str> = self.quotes.iter().map(|(quote, _)| quote.section.as_str()).collect();
         sections.dedup();
         // Beside another section's name, the lead needs one too.
         if sections.len() > 1 {
             sections.iter_mut().filter(|section| section.is_empty()).for_each(|section| *section = "Introduction");
         }
-        let authors = match origin.authors.as_slice() {
-            [first, _, _, _, ..] => format!("{first} et al."),
-            few => few.join(", "),
-        };
-        let details = [
-            sections.join("; "),
-            authors,
-            if origin.publisher == origin.title { String::new() } else { origin.publisher.clone() },
-            origin.year.map(|year| year.to_string()).unwrap_or_default(),
-            origin.doi.iter().map(|doi| format!("DOI {doi}")).collect(),
-            origin
-                .revision
-                .iter()
-                .filter(|_| origin.kind == SourceKind::Wiki)
-                .map(|id| format!("revision {id}"))
-                .collect(),
-        ];
-        details.iter().filter(|detail| !detail.is_empty()).map(|detail| format!(" · {detail}")).collect()
+        sections.join("; ")
     }
 }
 
-fn is_published(origin: &Origin) -> bool {
-    !matches!(origin.kind, SourceKind::Person | SourceKind::Calculation)
+/// Where in which work something stands, each detail after its separator.
+pub fn details(origin: &Origin, sections: String) -> String {
+    if !origin.kind.is_published() {
+        return String::new();
+    }
+    let authors = match origin.authors.as_slice() {
+        [first, _, _, _, ..] => format!("{first} et al."),
+        few => few.join(", "),
+    };
+    let details = [
+        sections,
+        authors,
+        if origin.publisher == origin.title { String::new() } else { origin.publisher.clone() },
+        origin.year.map(|year| year.to_string()).unwrap_or_default(),
+        origin.doi.iter().map(|doi| format!("DOI {doi}")).collect(),
+        origin.revision.iter().filter(|_| origin.kind == SourceKind::Wiki).map(|id| format!("revision {id}")).collect(),
+    ];
+    details.iter().filter(|detail| !detail.is_empty()).map(|detail| format!(" · {detail}")).collect()
+}
+
+/// What a reader must be told wherever a work is quoted.
+pub fn warnings(origin: &Origin) -> impl Iterator<Item = &str> {
+    let fixed = [origin.retracted.then_some(RETRACTED), (origin.kind == SourceKind::Papers).then_some(ABSTRACT_ONLY)];
+    fixed.into_iter().flatten().chain(origin.remarks.iter().map(String::as_str))
 }
 
 /// Whether any of these passages, or a calculation's inputs, are from the person's documents.
@@ -245,7 +250,7 @@ pub fn works(footnotes: &[Footnote]) -> Vec<&Origin> {
     for footnote in footnotes {
         let inputs = footnote.calculation.iter().flat_map(|workings| &workings.inputs).map(|(_, origin)| origin);
         for origin in [&footnote.origin].into_iter().chain(inputs) {
-            if is_published(origin) && works.iter().all(|known| known.id != origin.id) {
+            if origin.kind.is_published() && works.iter().all(|known| known.id != origin.id) {
                 works.push(origin);
             }
         }

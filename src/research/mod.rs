@@ -18,7 +18,7 @@ pub use forget::{Forgetting, Forgotten, Loss, documents_behind_notes, documents_
 pub use language::LANGUAGES;
 pub use node::Node;
 pub use state::*;
-pub use view::{Moment, timeline};
+pub use view::{Moment, NoteGroup, timeline};
 
 use self::key::Key;
 

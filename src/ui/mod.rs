@@ -13,6 +13,8 @@ mod transfer;
 mod worksheet;
 
 mod library;
+mod source;
+
 mod report;
 
 mod widgets;

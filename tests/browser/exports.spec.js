@@ -17,7 +17,7 @@ import {
 } from "./support/index.js";
 
 const NAME = "what-is-the-average-distance-from-the-earth-to-the-moon";
-const firstQuote = (page) => page.locator(".sources li blockquote").first().innerText();
+const firstQuote = (page) => page.locator(".sources li blockquote").first().textContent();
 
 async function exported(page, choice) {
   await button(page, "Export").click();

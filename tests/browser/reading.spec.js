@@ -21,7 +21,7 @@ const card = (page) => page.getByRole("dialog", { name: "Footnote 1", exact: tru
 test("a footnote opens by pointer and by keyboard, with its quote and a link to the passage", async ({ desk }) => {
   const article = await research(desk, QUESTIONS.threeParts);
   await expect(article.locator("header")).toContainText(/(\d+) of \1 supported/);
-  const quote = await article.locator(".sources li blockquote").first().innerText();
+  const quote = await article.locator(".sources li blockquote").first().textContent();
 
   await marker(desk).hover();
   await expect(card(desk).locator("mark").first()).toContainText(quote);
@@ -45,7 +45,7 @@ test("a footnote opens by pointer and by keyboard, with its quote and a link to 
 test("footnotes stand in the margin of a wide screen and in a sheet on a phone", async ({ desk }) => {
   const article = await research(desk, QUESTIONS.oneFact);
   const margin = article.locator(".margin [data-footnote]");
-  await expect(margin).toHaveCount(await article.locator(".sources li").count());
+  await expect(margin).toHaveCount(await article.locator(".sources ol > li").count());
   await expect(margin.first()).toBeVisible();
 
   await desk.setViewportSize({ width: 360, height: 740 });

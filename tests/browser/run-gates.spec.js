@@ -9,8 +9,10 @@ test.describe("the research gate", () => {
   test("keeps every change across a reload, and the writer gets only what was kept", async ({ desk, standIns }) => {
     await ask(desk, QUESTIONS.threeParts);
     const first = reviewForm(desk).locator(".note").first();
+    await desk.getByRole("button", { name: /^(Fold|Unfold) the quotes/ }).waitFor();
+    if (await button(desk, "Unfold the quotes").count()) await button(desk, "Unfold the quotes").click();
     await expect(first.getByRole("link")).toHaveAttribute("href", /oldid=\d+.*:~:text=/);
-    const count = await reviewForm(desk).getByRole("checkbox").count();
+    const count = await reviewForm(desk).getByRole("checkbox", { name: /^Keep note/ }).count();
     await first.getByRole("checkbox").uncheck();
     await button(desk, "Edit note 2").click();
     await field(desk, "Note 2").fill("The Moon pulls the sea about.");

@@ -3,11 +3,13 @@ use std::sync::Arc;
 use footnote::report::{
     ChartKind, Head, Report,
     export::{ExportError, Format, Job, markdown, plain},
-    markup::{Setting, card, mathml},
+    markup::{Setting, mathml},
     parse,
 };
 
 use crate::{assert_whole, body, docx_parts, sample, text, words};
+
+const PAGE: Setting = Setting { interactive: true, formula: &mathml };
 
 #[test]
 fn every_form_of_the_report_keeps_quotes_doubts_and_credit() {
@@ -98,7 +100,7 @@ fn charts_draw_any_finite_values_and_always_list_them() {
 
 #[test]
 fn an_opened_footnote_shows_context_and_links_only_to_its_source() {
-    let card: String = card(&sample::report().footnotes, 1).iter().map(|element| element.serialise()).collect();
+    let card: String = PAGE.card(&sample::report().footnotes[0]).iter().map(|element| element.serialise()).collect();
     assert!(card.contains("watched the sea. <mark>The Moon attracts"));
     assert!(card.contains("oldid=41#Causes:~:text=The%20Moon"));
     assert!(card.contains(">https://tables.example/tides<") && !card.contains("href=\"https://tables"));

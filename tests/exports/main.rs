@@ -6,6 +6,7 @@ mod contents;
 mod hostile;
 mod readers;
 mod sample;
+mod sources;
 mod worksheet;
 
 use std::{

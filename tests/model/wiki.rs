@@ -305,3 +305,30 @@ fn a_question_is_searched_by_its_content_words_and_an_unknown_name_finds_nothing
         assert_eq!((desk.search(question), desk.sent("gsrsearch")), (Ok(vec![]), searches.map(String::from).into()));
     }
 }
+
+#[test]
+fn a_past_revision_is_fetched_by_its_number_and_never_stands_in_for_the_current_page() {
+    let first = Desk::new("");
+    let read = first.read("en:Tide", Freshness::Recent).unwrap();
+    assert_eq!(first.world.run(first.wiki.revision(&read.origin)).unwrap(), read);
+    assert!(first.sent("oldid").is_empty());
+
+    let world = World::new(2);
+    world.network.serve(|request: &Request| match parameter(&request.url, "oldid").as_deref() {
+        Some("77") => article("Tide", 77, "<p>The sea rises. Then it falls.</p>"),
+        Some("60") => api_error("nosuchrevid"),
+        _ => article("Tide", 78, "<p>The sea is flat.</p>"),
+    });
+    let later = Desk::in_new_tab(&world, "");
+    for _ in 0..2 {
+        assert_eq!(world.run(later.wiki.revision(&read.origin)).unwrap().origin.id, read.origin.id);
+    }
+    assert_eq!(later.sent("oldid"), ["77"]);
+    assert_eq!(later.read("en:Tide", Freshness::Recent).unwrap().sentences[0].text, "The sea is flat.");
+
+    // One was deleted. For the other, the wiki sends some other revision.
+    for revision in ["60", "61"] {
+        let origin = footnote::evidence::Origin { revision: Some(revision.into()), ..read.origin.clone() };
+        assert_eq!(world.run(later.wiki.revision(&origin)).unwrap_err().kind, SourceFault::Missing);
+    }
+}

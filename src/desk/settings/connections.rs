@@ -4,12 +4,15 @@ use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use super::{Keys, Service};
 use crate::{
-    evidence::SourceKind,
+    evidence::{Document, Origin, SourceKind},
     model::{Client, Endpoint},
     net::ApiKey,
     ports::Ports,
     research::{Options, Services},
-    sources::{OPENALEX, PageCache, Papers, Source, TAVILY, Web, Wiki, documents::Library, samples::Samples},
+    sources::{
+        Freshness, OPENALEX, PageCache, Papers, Source, SourceFault, TAVILY, Web, Wiki, documents::Library,
+        samples::Samples,
+    },
 };
 
 /// Runs share clients and sources, and so their queues, their limits and what they have learnt.
@@ -90,6 +93,34 @@ impl Connections {
 
     pub fn wiki(&self, address: &str) -> Result<Wiki, String> {
         Wiki::new(self.ports.clone(), self.cache.clone(), address)
+    }
+
+    /// The copy of a text that this browser holds. It needs no key and makes no request.
+    pub async fn stored_text(&self, wiki: &str, kind: SourceKind, locator: &str) -> Result<Rc<Document>, String> {
+        let stored = match kind {
+            SourceKind::Wiki => self.kept_wiki(wiki)?.read(locator, Freshness::Stored).await,
+            SourceKind::Samples => self.samples.read(locator, Freshness::Stored).await,
+            SourceKind::Documents => self.library.read(locator, Freshness::Stored).await,
+            SourceKind::Papers => self.papers.read(locator, Freshness::Stored).await,
+            SourceKind::Web => Web::stored(&self.cache, locator).await,
+            SourceKind::Calculation | SourceKind::Person => return Err("This has no text of its own.".to_owned()),
+        };
+        stored.map_err(|error| match error.kind {
+            SourceFault::Missing => "This browser does not hold the whole text.".to_owned(),
+            _ => error.message,
+        })
+    }
+
+    /// The text that `origin` names. Only a wiki can send a past revision again, and it is asked only if `may_fetch`.
+    pub async fn text_as_read(&self, wiki: &str, origin: &Origin, may_fetch: bool) -> Result<Rc<Document>, String> {
+        let stored = self.stored_text(wiki, origin.kind, &origin.locator).await;
+        if origin.kind != SourceKind::Wiki || stored.as_ref().is_ok_and(|page| page.origin.id == origin.id) {
+            return stored;
+        }
+        if !may_fetch {
+            return Err("This browser does not hold the revision that was read.".to_owned());
+        }
+        self.kept_wiki(wiki)?.revision(origin).await.map_err(|error| error.message)
     }
 
     fn kept_wiki(&self, address: &str) -> Result<Wiki, String> {

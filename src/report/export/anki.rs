@@ -2,7 +2,7 @@
 
 use crate::report::{
     Card, Footnote, Quiz,
-    markup::{Element, element},
+    markup::{Element, Setting, element},
     wording,
 };
 
@@ -19,7 +19,11 @@ fn back(card: &Card, footnotes: &[Footnote]) -> Vec<Element> {
     let cited: Vec<Footnote> = cited.cloned().collect();
     let choice = card.choices.get(card.right).map(|choice| paragraph("").child(element("b").text(choice)));
     let remark = card.answer.remark().map(|remark| paragraph(&remark));
-    let sources = element("small").children(cited.iter().flat_map(Footnote::entry)).children(Footnote::credits(&cited));
+    // Anki typesets TeX between these marks by itself.
+    let setting =
+        Setting { interactive: false, formula: &|tex, _| Some(element("span").text(&format!("\\({tex}\\)"))) };
+    let entries = cited.iter().flat_map(|footnote| setting.entry(footnote));
+    let sources = element("small").children(entries).children(Footnote::credits(&cited));
     choice.into_iter().chain([paragraph(&card.answer.text)]).chain(remark).chain([sources]).collect()
 }
 

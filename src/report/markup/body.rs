@@ -102,7 +102,10 @@ impl Setting<'_> {
 
     pub fn claims(&self, parent: Element, claims: &[Claim]) -> Element {
         claims.iter().fold(parent, |parent, claim| {
-            let words = self.spans(element("span").class("words"), &claim.spans);
+            let words = match (claim.check.verdict, claim.spans.as_slice()) {
+                (Verdict::Verbatim, [Span::Text(quote)]) => self.quoted(element("span").class("words"), quote),
+                (_, spans) => self.spans(element("span").class("words"), spans),
+            };
             parent.child(self.marks(checked(element("span"), claim).child(words), claim)).text(" ")
         })
     }
@@ -149,7 +152,7 @@ impl Setting<'_> {
         })
     }
 
-    fn formula(&self, tex: &str, display: bool) -> Element {
+    pub(super) fn formula(&self, tex: &str, display: bool) -> Element {
         (self.formula)(tex, display).unwrap_or_else(|| element("code").set("dir", "ltr").text(tex))
     }
 }
@@ -159,7 +162,7 @@ pub(super) fn code(text: &str) -> Element {
 }
 
 /// A box that scrolls sideways, by keyboard too.
-fn scrolling(name: &str) -> Element {
+pub(super) fn scrolling(name: &str) -> Element {
     element("div").class("scrolls").set("role", "group").set("aria-label", name).set("tabindex", "0")
 }
 

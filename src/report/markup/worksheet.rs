@@ -1,9 +1,9 @@
 //! A claim as a row of the worksheet, and what the row shows once it is opened.
 
 use super::{
-    Element,
+    Element, Setting,
     body::{english, sign_of},
-    card, element,
+    element,
 };
 use crate::report::{
     Block, Claim, Edit, Footnote, Report, Span, diff,
@@ -33,7 +33,7 @@ pub fn claim_row(number: usize, claim: &Claim, language: &str) -> Vec<Element> {
 }
 
 /// The judge, the repair, and the passages in their context.
-pub fn claim_evidence(claim: &Claim, footnotes: &[Footnote]) -> Vec<Element> {
+pub fn claim_evidence(setting: &Setting, claim: &Claim, footnotes: &[Footnote]) -> Vec<Element> {
     let label = |text: &str| english("p").class("label").text(text);
     let sentence = |text: &str| element("p").class("sentence").set("dir", "auto").text(text);
     let mut parts = Vec::from_iter(claim.judged_by().map(|judge| english("p").class("hint").text(&judge)));
@@ -46,7 +46,8 @@ pub fn claim_evidence(claim: &Claim, footnotes: &[Footnote]) -> Vec<Element> {
     }
     parts.extend((!claim.footnotes.is_empty()).then(|| label(claim.passages_are())));
     for number in &claim.footnotes {
-        parts.push(element("div").class("passage").children(card(footnotes, *number)));
+        let card = crate::report::wording::footnote(footnotes, *number).map(|footnote| setting.card(footnote));
+        parts.push(element("div").class("passage").children(card.unwrap_or_default()));
     }
     parts
 }

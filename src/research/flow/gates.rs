@@ -106,9 +106,7 @@ fn effects(task: &Task, gate: &Gate, answer: Answer) -> Vec<Update> {
 fn edited(task: &Task, label: &str, change: impl FnOnce(&Draft) -> String) -> Vec<Update> {
     let state = task.state();
     let old = state.drafts.report_draft().cloned().unwrap_or_default();
-    // A pasted text has no markers until a writer has worked on it, so its brackets are all its own.
-    let is_pasted = state.request.job == Job::CheckText && (old.notes.is_empty() || old.is_format_1());
-    let notes = if is_pasted { Vec::new() } else { with_kept_notes(state, &old.notes) };
+    let notes = state.citable_in_an_edit();
     let draft =
         Draft { author: DraftAuthor::Person, parts: vec![change(&old)], notes, ..next_version(task, label, old) };
     vec![DraftsUpdate::Drafted(draft).into()]
@@ -142,6 +140,16 @@ fn adopted(task: &Task, version: usize) -> Option<Update> {
 fn next_version(task: &Task, label: &str, old: Draft) -> Draft {
     let Draft { written, format, .. } = Draft::new(task.context().ports.clock.now());
     Draft { label: label.to_owned(), written, format, stage: Stage::Written, ..old }
+}
+
+impl State {
+    /// The notes that the person's edit of the report may cite.
+    pub fn citable_in_an_edit(&self) -> Vec<u32> {
+        let Some(old) = self.drafts.report_draft() else { return Vec::new() };
+        // A pasted text has no markers until a writer has worked on it, so its brackets are all its own.
+        let is_pasted = self.request.job == Job::CheckText && (old.notes.is_empty() || old.is_format_1());
+        if is_pasted { Vec::new() } else { with_kept_notes(self, &old.notes) }
+    }
 }
 
 fn with_kept_notes(state: &State, notes: &[u32]) -> Vec<u32> {

@@ -285,11 +285,13 @@ impl Evidence {
     fn change_notes(&mut self, NoteChanges { unticked, edited, added }: &NoteChanges) {
         for (number, note) in (1..).zip(&mut self.notes) {
             note.unticked = unticked.contains(&number);
-            if let Some((_, text)) = edited
-                .iter()
-                .find(|(edit, text)| *edit == number && text.trim() != note.text && text.trim() != note.source_text())
-            {
-                (note.text, note.edited) = (text.trim().to_owned(), true);
+            let Some((_, text)) = edited.iter().find(|(edit, text)| *edit == number && text.trim() != note.text) else {
+                continue;
+            };
+            // The source's own words are no correction, and take an earlier one back.
+            let is_correction = text.trim() != note.source_text();
+            if is_correction || note.edited {
+                (note.text, note.edited) = (text.trim().to_owned(), is_correction);
             }
         }
         for (thread, text) in added {

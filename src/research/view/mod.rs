@@ -1,6 +1,8 @@
 //! A run as the page shows it: a report, and a timeline.
 
+mod notes;
 mod report;
 mod timeline;
 
+pub use notes::NoteGroup;
 pub use timeline::{Moment, timeline};

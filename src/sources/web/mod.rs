@@ -90,6 +90,11 @@ impl Web {
         Ok(pages.iter().map(|(_, page)| Hit::of(page)).collect())
     }
 
+    /// A page that a search found, if it is still stored. It needs no key.
+    pub async fn stored(cache: &PageCache, locator: &str) -> Result<Rc<Document>, SourceError> {
+        cache.read(&cache_key(locator), Freshness::Stored, Box::pin(std::future::pending())).await
+    }
+
     async fn fetch(&self, locator: &str) -> Result<Rc<Document>, SourceError> {
         let Engine::Tavily(tavily) = &self.engine else {
             let message =

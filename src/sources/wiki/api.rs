@@ -115,6 +115,7 @@ impl Wiki {
             "missingtitle" | "invalidtitle" | "pagecannotexist" => {
                 (SourceFault::Missing, "has no such page", "Search for it instead.")
             }
+            "nosuchrevid" => (SourceFault::Missing, "no longer has that revision", "Open the original."),
             "readapidenied" => (SourceFault::Failed, "is private", "Use a wiki that anyone may read."),
             _ => (SourceFault::Failed, "reported an error", "Try again later, or use another source."),
         };

@@ -119,22 +119,58 @@ impl Wiki {
     }
 
     async fn fetch(&self, edition: &str, title: &str) -> Result<Rc<Document>, SourceError> {
-        match self.fetch_page(edition, title).await {
+        match self.fetch_page(edition, title, None).await {
             // A link's title is converted with the text around it, but a page is read only by the title that it is stored under.
             Err(error) if error.kind == SourceFault::Missing && variant::named_by(edition).is_some() => {
                 let parameters = [("action", "query"), ("titles", title), ("converttitles", "1")];
                 let reply = self.ask(&self.folder(edition).await?, &parameters).await?;
-                self.fetch_page(edition, reply.at("query.converted.0.to").as_str().ok_or(error)?).await
+                self.fetch_page(edition, reply.at("query.converted.0.to").as_str().ok_or(error)?, None).await
             }
             outcome => outcome,
         }
     }
 
-    async fn fetch_page(&self, edition: &str, title: &str) -> Result<Rc<Document>, SourceError> {
+    /// The revision that `origin` names, fetched again if need be. Its templates may have changed since.
+    pub async fn revision(&self, origin: &Origin) -> Result<Rc<Document>, SourceError> {
+        let gone = || {
+            self.service().error(
+                SourceFault::Missing,
+                "does not have the revision that was read",
+                "",
+                "Open the original.",
+            )
+        };
+        let (edition, title) = origin.locator.split_once(':').filter(|_| self.holds(origin)).ok_or_else(gone)?;
+        let revision = origin.revision.as_deref().ok_or_else(gone)?;
+        // No title holds a bar.
+        let key = self.cache_key(edition, &format!("{title}|{revision}"));
+        if let Some(page) = self.cache.stored(&key).await {
+            return Ok(page);
+        }
+        // The current page is often still that revision, and the wiki has it parsed already.
+        match self.read(&origin.locator, Freshness::Recent).await {
+            Ok(page) if page.origin.revision == origin.revision => return Ok(page),
+            Err(error) if error.kind != SourceFault::Missing => return Err(error),
+            _ => {}
+        }
+        let fetch = async {
+            let page = self.fetch_page(edition, title, Some(revision)).await?;
+            if page.origin.revision == origin.revision { Ok(page) } else { Err(gone()) }
+        };
+        self.cache.read(&key, Freshness::Recent, Box::pin(fetch)).await
+    }
+
+    /// With no `old_revision`, the current one.
+    async fn fetch_page(
+        &self,
+        edition: &str,
+        title: &str,
+        old_revision: Option<&str>,
+    ) -> Result<Rc<Document>, SourceError> {
         let variant = variant::named_by(edition).map(|variant| ("variant", variant));
         let mut parameters = vec![
             ("action", "parse"),
-            ("page", title),
+            old_revision.map_or(("page", title), |revision| ("oldid", revision)),
             ("redirects", "1"),
             ("prop", "text|revid|properties"),
             ("disableeditsection", "1"),
@@ -167,7 +203,7 @@ impl Wiki {
         let address = document.origin.url.as_deref();
         document.origin.id = short_id(&texts.chain(address).collect::<Vec<_>>());
         let document = Rc::new(document);
-        if found != title {
+        if found != title && old_revision.is_none() {
             self.cache.keep(&[(self.cache_key(edition, found), document.clone())]).await;
         }
         Ok(document)

@@ -16,6 +16,11 @@ where
     host
 }
 
+/// The nearest element around an event's target that matches a CSS selector.
+pub fn closest(event: &web_sys::Event, selector: &str) -> Option<web_sys::Element> {
+    event.target()?.dyn_ref::<web_sys::Element>()?.closest(selector).ok()?
+}
+
 fn follow(host: Box<dyn Fn() -> Option<web_sys::Element>>, markup: Box<dyn Fn() -> Vec<Element>>) {
     Effect::new(move |shown: Option<Vec<Node>>| {
         let Some(host) = host() else { return Vec::new() };

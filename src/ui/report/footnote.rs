@@ -3,12 +3,17 @@
 
 use std::time::Duration;
 
-use footnote::report::markup::Element;
+use footnote::report::Footnote;
 use leptos::{ev, html, prelude::*};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use super::dom::fill;
+use super::{
+    dom::{closest, fill},
+    formulas::Formulas,
+    sentence_clicks::SentenceClicks,
+    viewer::Viewer,
+};
 
 /// Long enough that a pointer passing over the text opens nothing, and that one moving to the card keeps it open.
 const OPEN_AFTER: Duration = Duration::from_millis(150);
@@ -32,13 +37,10 @@ impl Open {
     }
 }
 
-fn closest(event: &web_sys::Event, selector: &str) -> Option<web_sys::Element> {
-    event.target()?.dyn_ref::<web_sys::Element>()?.closest(selector).ok()?
-}
-
-/// Serves every marker among its children. `card` gives the contents of a footnote by its number.
+/// Serves every marker and sentence among its children.
 #[component]
-pub fn Footnotes(card: Callback<usize, Vec<Element>>, children: Children) -> impl IntoView {
+pub fn Footnotes(footnotes: Signal<Vec<Footnote>>, formulas: Formulas, children: Children) -> impl IntoView {
+    let (viewer, clicks) = (Viewer::here(), SentenceClicks::new(footnotes));
     let frame = NodeRef::<html::Div>::new();
     let panel = NodeRef::<html::Div>::new();
     let open = RwSignal::new_local(None::<Open>);
@@ -83,6 +85,15 @@ pub fn Footnotes(card: Callback<usize, Vec<Element>>, children: Children) -> imp
         if let Some(next) = Open::at(&event, true).filter(|_| matches!(event.key().as_str(), "Enter" | " ")) {
             event.prevent_default();
             show(Some(next));
+        } else if event.key() == "Tab" && panel.get_untracked().is_some_and(|panel| tabs_out(&panel, &event)) {
+            // The card stands after the whole text, so the focus goes on from its marker instead.
+            if let Some(open) = open.get_untracked() {
+                let _ = open.marker.focus();
+            }
+            show(None);
+            if event.shift_key() {
+                event.prevent_default();
+            }
         }
     };
     let escape = window_event_listener(ev::keydown, move |event| {
@@ -101,7 +112,21 @@ pub fn Footnotes(card: Callback<usize, Vec<Element>>, children: Children) -> imp
         click.remove();
     });
 
-    let contents = fill(move || open.get().map(|open| card.run(open.number)).unwrap_or_default());
+    let footnote = Memo::new(move |_| {
+        let index = open.get()?.number.checked_sub(1)?;
+        footnotes.read().get(index).cloned()
+    });
+    let contents = fill(move || {
+        formulas.set(&|setting| footnote.read().iter().flat_map(|footnote| setting.card(footnote)).collect())
+    });
+    let has_source = move || {
+        viewer.is_some() && footnote.read().as_ref().is_some_and(|footnote| footnote.origin.kind.is_published())
+    };
+    let show_source = move |_| {
+        let (Some(viewer), Some(footnote), Some(open)) = (viewer, footnote.get(), open.get()) else { return };
+        close();
+        viewer.show(footnote, &footnotes.read(), Some(open.marker));
+    };
     Effect::new(move |last: Option<Option<Open>>| {
         if let Some(last) = last.flatten() {
             let _ = last.marker.remove_attribute("aria-expanded");
@@ -125,22 +150,38 @@ pub fn Footnotes(card: Callback<usize, Vec<Element>>, children: Children) -> imp
             on:focusin=focused
             on:focusout=left
             on:keydown=pressed
+            on:pointerdown=move |event| clicks.pressed(&event)
+            on:click=move |event| { clicks.clicked(&event); }
         >
             {children()}
             <div class="footnote-card" node_ref=panel role="dialog" aria-label=name tabindex="-1" hidden=move || name().is_none()>
-                <div class="row spread">
+                <div class="row spread card-head">
                     <p class="eyebrow">{name} {move || verdict().map(|verdict| format!(" · {verdict}"))}</p>
                     <button class="quiet small" on:click=move |_| close()>"Close"</button>
                 </div>
                 <div class="footnote-text" node_ref=contents />
+                <div class="card-foot" hidden=move || !has_source()>
+                    <button class="small" on:click=show_source>"Show in the source"</button>
+                </div>
             </div>
         </div>
     }
 }
 
+/// Whether this press of Tab would take the focus out of the card.
+fn tabs_out(panel: &HtmlElement, event: &ev::KeyboardEvent) -> bool {
+    let (Some(target), Ok(controls)) = (event.target(), panel.query_selector_all("a, :not([hidden]) > button")) else {
+        return false;
+    };
+    let edge = controls.item(if event.shift_key() { 0 } else { controls.length().saturating_sub(1) });
+    let target = target.dyn_ref();
+    (event.shift_key() && panel.is_same_node(target)) || edge.is_some_and(|edge| edge.is_same_node(target))
+}
+
 /// Puts the card under its marker, or above it where only that fits. On a phone the style sheet overrules this.
 fn place(open: &Open, frame: &HtmlElement, panel: &HtmlElement) {
     const GAP: f64 = 8.0;
+    panel.set_scroll_top(0);
     let (marker, frame) = (open.marker.get_bounding_client_rect(), frame.get_bounding_client_rect());
     let card = panel.get_bounding_client_rect();
     let screen = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(f64::MAX);

@@ -7,5 +7,15 @@ mod footnote;
 mod formulas;
 mod quiz;
 mod reading;
+mod sentence_clicks;
+mod viewer;
 
-pub use self::{diff::DiffView, dom::fill, export::ExportMenu, quiz::QuizView, reading::ReportView};
+pub use self::{
+    diff::DiffView,
+    dom::{closest, fill},
+    export::ExportMenu,
+    formulas::Formulas,
+    quiz::QuizView,
+    reading::ReportView,
+    viewer::{Place, Viewer},
+};

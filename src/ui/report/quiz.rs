@@ -2,13 +2,7 @@
 
 use std::sync::Arc;
 
-use footnote::report::{
-    Card, Quiz,
-    export::Job,
-    file_name,
-    markup::{card, element},
-    quotes_documents,
-};
+use footnote::report::{Card, Quiz, export::Job, file_name, markup::element, quotes_documents};
 use leptos::prelude::*;
 
 use super::{
@@ -45,7 +39,7 @@ pub fn QuizView(
         download(Job::Cards(quiz.get_value()), name, "text/plain", status, || ());
     };
     view! {
-        <Footnotes card=Callback::new(move |number| card(&quiz.get_value().footnotes, number))>
+        <Footnotes formulas footnotes=Signal::stored(quiz.get_value().footnotes.clone())>
             <section class="quiz stack" aria-label="Quiz">
                 {quiz.get_value().cards.iter().cloned().enumerate().map(|(index, card)| question(index, card, chosen, formulas)).collect_view()}
                 <div class="row spread">

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use footnote::report::{
     Report,
-    markup::{card, margin, summary},
+    markup::{margin, summary},
 };
 use leptos::prelude::*;
 
@@ -53,7 +53,7 @@ pub fn ReportView(
     let language = move || Some(cited.read().head.language.clone()).filter(|language| !language.is_empty());
     let direction = move || if cited.read().head.is_right_to_left() { "rtl" } else { "ltr" };
     view! {
-        <Footnotes card=Callback::new(move |number| card(&cited.read().footnotes, number))>
+        <Footnotes formulas footnotes=Signal::derive(move || cited.read().footnotes.clone())>
             <article class="report" aria-label=label aria-busy=move || busy.get().to_string() lang=language dir=direction>
                 <header node_ref=head />
                 <For each=move || 0..count.get() key=|index| *index children=block />

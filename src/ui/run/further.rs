@@ -107,7 +107,7 @@ fn Editor(requests: Requests) -> impl IntoView {
     let text = Signal::derive(move || live.edit.get().unwrap_or_else(|| saved.get()));
     let set =
         Callback::new(move |text: String| live.edit.set(Some(text).filter(|text| *text != saved.get_untracked())));
-    let numbers = Memo::new(move |_| live.state().drafts.report_draft().map(|draft| draft.notes.clone()));
+    let numbers = Memo::new(move |_| live.state().citable_in_an_edit());
     let save = move |_| {
         let sent = move || {
             live.edit.try_set(None);
@@ -120,7 +120,7 @@ fn Editor(requests: Requests) -> impl IntoView {
             <TextBox label="Text, in Markdown" value=text set rows=16 />
             <div class="aside">
                 <Hint text="A marker such as [3] cites the note with that number below. The report numbers its footnotes afresh, so do not go by those." />
-                <For each=move || numbers.get() key=Vec::clone children=move |numbers| view! { <NumberedNotes live numbers /> } />
+                <For each=move || [numbers.get()] key=Vec::clone children=move |numbers| view! { <NumberedNotes live numbers /> } />
             </div>
         </div>
         <div class="row">

@@ -41,6 +41,7 @@ use self::{
 };
 use super::{
     route::{Route, set_title},
+    source,
     state::{app, desk},
     transfer::DownloadRun,
 };
@@ -110,6 +111,7 @@ fn InTheBin(id: String) -> impl IntoView {
 fn Screen(run: OpenRun) -> impl IntoView {
     let live = Live::follow(run);
     let requests = Requests::new(live);
+    let source_pane = source::pane(live.run(), Signal::derive(move || live.gates()));
     // A writer that failed before its first word leaves the findings on show, not a blank report.
     let has_report =
         move || live.state().drafts.versions.iter().any(|draft| live.is_working() || !draft.markdown().is_empty());
@@ -128,6 +130,7 @@ fn Screen(run: OpenRun) -> impl IntoView {
             <Behind live />
             <Dock requests />
         </div>
+        {source_pane}
     }
 }
 

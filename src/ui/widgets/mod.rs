@@ -12,7 +12,7 @@ mod select;
 mod text_area;
 
 pub use self::{
-    back::follow_back,
+    back::{closes_on_back, follow_back},
     dialog::Dialog,
     double_click::guard_double_clicks,
     elements::{bring_into_view, focus, focus_soon, unique_id},

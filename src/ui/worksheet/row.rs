@@ -7,7 +7,7 @@ use footnote::report::{
 use leptos::prelude::*;
 
 use super::{action::Action, sheet::Sheet, text};
-use crate::ui::report::fill;
+use crate::ui::report::{Formulas, fill};
 
 const NOT_REPLACEABLE: &str = "This correction cannot be put in place automatically. Edit the text to make it.";
 const EARLIER: &str = "Only the latest version of the report can be changed.";
@@ -40,7 +40,9 @@ pub fn Row(sheet: Sheet, place: usize) -> impl IntoView {
 
 #[component]
 fn Opened(sheet: Sheet, place: usize, claim: Memo<Claim>) -> impl IntoView {
-    let evidence = fill(move || claim_evidence(&claim.read(), &sheet.report.read().footnotes));
+    let formulas = Formulas::new();
+    let evidence =
+        fill(move || formulas.set(&|setting| claim_evidence(setting, &claim.read(), &sheet.report.read().footnotes)));
     let button = move |action: Action| {
         view! {
             <button

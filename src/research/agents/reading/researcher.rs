@@ -100,7 +100,8 @@ async fn read_all(task: &Task, thread: &Thread) -> Result<Option<Vec<Taken>>, Ha
         let count = windows.len();
         let read =
             |(index, window)| read(task.child(Key::Part).child(size).child(index), thread, window, (index, count));
-        match fan_out(stream::iter(&windows).enumerate().map(read), task.state().request.options.concurrency).await {
+        let readings = stream::iter(windows.iter().map(Vec::as_slice)).enumerate().map(read);
+        match fan_out(readings, task.state().request.options.concurrency).await {
             // The context is smaller than was thought, and no passage may be left out unsaid.
             Err(halt) if is_overflow(&halt) && size > SMALLEST_WINDOW => {
                 let largest = windows.iter().map(|window| window.iter().map(Passage::reading_tokens).sum()).max();
@@ -129,7 +130,7 @@ async fn read_all(task: &Task, thread: &Thread) -> Result<Option<Vec<Taken>>, Ha
 async fn read(
     task: Task,
     thread: &Thread,
-    window: &Vec<Passage>,
+    window: &[Passage],
     (part, parts): (usize, usize),
 ) -> Result<Option<Taken>, Halt> {
     let (state, index) = (task.state(), task.branch_index());

@@ -1,21 +1,28 @@
-//! The notes under review, each beside its quotes, and the person's changes to them.
+//! The notes under review, by section and with their quotes folded, and the person's changes to them.
 
 use footnote::{
-    report::markup::{Element, element},
-    research::{Note, NoteAuthor, NoteChanges, State},
+    report::{
+        Footnote,
+        markup::{Element, element},
+    },
+    research::{Note, NoteAuthor, NoteChanges, NoteGroup},
 };
-use leptos::prelude::*;
+use leptos::{ev::MouseEvent, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::review::Review;
 use crate::ui::{
-    format::grouped,
+    format::{counted, grouped},
+    report::{Formulas, Viewer, fill},
     run::{
         live::Live,
-        markup::{drawn_once, words},
+        markup::{drawn, words},
     },
-    widgets::{TextBox, focus_soon, unique_id},
+    widgets::{Hint, TextBox, focus_soon, unique_id},
 };
+
+/// Up to this many notes, their quotes start unfolded.
+const FEW_NOTES: usize = 5;
 
 /// What the person has changed in this form, and not yet sent.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -29,7 +36,7 @@ pub struct NoteEdits {
 }
 
 impl NoteEdits {
-    pub fn remembered(review: Review) -> RwSignal<Self> {
+    fn remembered(review: Review) -> RwSignal<Self> {
         let state = review.live.state();
         let unticked =
             state.evidence.numbered_notes().filter(|(_, note)| note.unticked).map(|(number, _)| number).collect();
@@ -49,6 +56,10 @@ impl NoteEdits {
         changes
     }
 
+    fn is_kept(&self, number: u32) -> bool {
+        !self.unticked.contains(&number)
+    }
+
     fn set_kept(&mut self, number: u32, is_kept: bool) {
         self.unticked.retain(|unticked| *unticked != number);
         if !is_kept {
@@ -60,7 +71,7 @@ impl NoteEdits {
         self.reworded.iter().find(|(reworded, _)| *reworded == number).map(|(_, text)| text.clone())
     }
 
-    /// `None` restores the researcher's wording.
+    /// `None` leaves the note as it was.
     fn set_wording(&mut self, number: u32, text: Option<String>) {
         self.reworded.retain(|(reworded, _)| *reworded != number);
         self.reworded.extend(text.map(|text| (number, text)));
@@ -77,38 +88,117 @@ impl NoteEdits {
     }
 }
 
-/// The notes of one sub-question, or those of none.
+/// What all the notes of one review share.
+#[derive(Clone, Copy)]
+pub struct NoteList {
+    live: Live,
+    pub edits: RwSignal<NoteEdits>,
+    pub shows_all_quotes: RwSignal<bool>,
+    formulas: Formulas,
+}
+
+impl NoteList {
+    pub fn new(review: Review) -> Self {
+        let are_few = review.live.state().evidence.notes.len() <= FEW_NOTES;
+        Self {
+            live: review.live,
+            edits: NoteEdits::remembered(review),
+            shows_all_quotes: review.remembered("all quotes", are_few),
+            formulas: Formulas::new(),
+        }
+    }
+}
+
+/// The notes of one sub-question, or those of none, under the sections that they come from.
 #[component]
-pub fn Notes(live: Live, edits: RwSignal<NoteEdits>, thread: Option<usize>) -> impl IntoView {
-    let state = live.state();
-    let row = |(number, note): (u32, &Note)| {
-        view! { <NoteRow edits number text=note.text.clone() evidence=evidence(&state, note) /> }
-    };
-    state.evidence.numbered_notes().filter(|(_, note)| note.thread == thread).map(row).collect_view()
+pub fn Notes(list: NoteList, thread: Option<usize>) -> impl IntoView {
+    list.live.state().note_groups(thread).into_iter().map(|group| view! { <Group list group /> }).collect_view()
 }
 
 #[component]
-fn NoteRow(edits: RwSignal<NoteEdits>, number: u32, text: String, evidence: Vec<Element>) -> impl IntoView {
+fn Group(list: NoteList, group: NoteGroup) -> impl IntoView {
+    let NoteGroup { name, numbers } = group;
+    let (count, edits) = (numbers.len(), list.edits);
+    let rows = numbers.iter().map(|number| view! { <NoteRow list number=*number /> }).collect_view();
+    let numbers = StoredValue::new(numbers);
+    let kept = Memo::new(move |_| numbers.read_value().iter().filter(|number| edits.read().is_kept(**number)).count());
+    let keep_all = move |event| {
+        let (mut edits, is_kept) = (edits.write(), event_target_checked(&event));
+        numbers.read_value().iter().for_each(|number| edits.set_kept(*number, is_kept));
+    };
+    let all = (count > 1).then(|| {
+        view! {
+            <input
+                type="checkbox"
+                aria-label=format!("Keep all {count} notes from {name}")
+                prop:checked=move || kept.get() == count
+                prop:indeterminate=move || (1..count).contains(&kept.get())
+                on:change=keep_all
+            />
+        }
+    });
+    view! {
+        <div class="note-group">
+            <label class="group-name">{all} <span dir="auto">{name}</span></label>
+            <div>{rows}</div>
+        </div>
+    }
+}
+
+#[component]
+fn NoteRow(list: NoteList, number: u32) -> impl IntoView {
+    let NoteList { live, edits, shows_all_quotes, formulas } = list;
+    let state = live.state();
+    let note = state.evidence.note(number).cloned().unwrap_or_default();
     let id = unique_id();
-    let (selector, original) = (StoredValue::new(format!("#{id}")), StoredValue::new(text));
-    let is_kept = Memo::new(move |_| !edits.read().unticked.contains(&number));
-    let wording = Memo::new(move |_| edits.read().wording(number));
-    let reword = Callback::new(move |text| edits.write().set_wording(number, Some(text)));
+    let selector = StoredValue::new(format!("#{id}"));
+    let is_kept = Memo::new(move |_| edits.read().is_kept(number));
+
+    // The writer reads the source's words and not the label, so those are what a correction starts from.
+    let original = StoredValue::new(note.words().join(" "));
+    let wording = Signal::derive(move || edits.read().wording(number).unwrap_or_else(|| original.get_value()));
+    let is_editing = RwSignal::new(edits.read_untracked().wording(number).is_some());
+    let reword = Callback::new(move |text: String| {
+        edits.write().set_wording(number, Some(text).filter(|text| *text != *original.read_value()));
+    });
     let edit = move |_| {
-        reword.run(original.get_value());
+        is_editing.set(true);
         focus_soon(format!("{} textarea", selector.get_value()));
     };
     let restore = move |_| {
         edits.write().set_wording(number, None);
-        focus_soon(format!("{} button", selector.get_value()));
+        is_editing.set(false);
+        focus_soon(format!("{} .edit", selector.get_value()));
     };
-    let as_written = move || {
+
+    let sources: Vec<Footnote> =
+        state.footnotes(&note).into_iter().filter(|found| !found.origin.id.is_empty()).collect();
+    let is_unfolded = RwSignal::new(shows_all_quotes.get_untracked());
+    Effect::new(move || is_unfolded.set(shows_all_quotes.get()));
+    let is_own_quote = note.author != NoteAuthor::Researcher && !note.edited;
+    let fold_name = if is_own_quote { "Source".to_owned() } else { counted(note.quotes.len(), "quote") };
+    let fold = (!sources.is_empty()).then(|| {
         view! {
-            <div class="wording">
-                <p dir="auto">{original.get_value()}</p>
-                <button type="button" class="quiet small" aria-label=format!("Edit note {number}") on:click=edit>"Edit"</button>
-            </div>
+            <button
+                type="button"
+                class="quiet small unfold"
+                aria-label=format!("{fold_name} of note {number}")
+                aria-expanded=move || is_unfolded.get().to_string()
+                on:click=move |_| is_unfolded.update(|is_unfolded| *is_unfolded = !*is_unfolded)
+            >{fold_name.clone()}</button>
         }
+    });
+    let cautions = cautions(&note, &sources);
+    let label = drawn(move || {
+        formulas.set(&|setting| {
+            let label = setting.quoted(element("p").set("dir", "auto"), &note.text);
+            [label].into_iter().chain(cautions.clone()).collect()
+        })
+    });
+    let evidence = move || {
+        let shows_words = !is_own_quote || is_editing.get();
+        let quoted = |source: &Footnote| view! { <Quoted formulas source=source.clone() shows_words /> };
+        (is_unfolded.get() || is_editing.get()).then(|| sources.iter().map(quoted).collect_view())
     };
     view! {
         <div class="note" class:unticked=move || !is_kept.get() id=id>
@@ -118,15 +208,63 @@ fn NoteRow(edits: RwSignal<NoteEdits>, number: u32, text: String, evidence: Vec<
                 prop:checked=is_kept
                 on:change=move |event| edits.write().set_kept(number, event_target_checked(&event))
             />
-            <Show when=move || wording.read().is_some() fallback=as_written>
+            <div class="wording">
+                {label}
+                <span class="note-tools" hidden=is_editing>
+                    {fold}
+                    <button type="button" class="quiet small edit" aria-label=format!("Edit note {number}") on:click=edit>"Edit"</button>
+                </span>
+            </div>
+            <Show when=move || is_editing.get()>
                 <div class="editing">
-                    <TextBox label=format!("Note {number}") value=Signal::derive(move || wording.get().unwrap_or_default()) set=reword />
-                    <button type="button" class="quiet small" aria-label=format!("Restore note {number}") on:click=restore>"Restore"</button>
+                    <TextBox label=format!("Note {number}") value=wording set=reword />
+                    <div class="row spread">
+                        <Hint text="The writer is told this. If you change it, the report marks it as yours." />
+                        <button type="button" class="quiet small" aria-label=format!("Restore note {number}") on:click=restore>"Restore"</button>
+                    </div>
                 </div>
             </Show>
-            <div class="evidence">{drawn_once(evidence)}</div>
+            {evidence}
         </div>
     }
+}
+
+/// What must be seen of a note even while its quotes are folded.
+fn cautions(note: &Note, sources: &[Footnote]) -> Vec<Element> {
+    let mut badges = Vec::new();
+    if note.edited {
+        badges.push(words("span", "badge info", "Your wording"));
+    }
+    if sources.iter().any(|source| source.origin.retracted) {
+        badges.push(words("span", "badge bad", "Retracted"));
+    }
+    if let Some(table) = note.table {
+        let rows = format!("{} of {} table rows read", grouped(table.rows_read as u64), grouped(table.rows as u64));
+        badges.push(words("span", if table.rows_read < table.rows { "badge bad" } else { "badge" }, &rows));
+    }
+    badges
+}
+
+/// A note's quotes from one source, and the ways to that source.
+#[component]
+fn Quoted(formulas: Formulas, source: Footnote, shows_words: bool) -> impl IntoView {
+    let link =
+        source.link().map(|link| view! { <a href=link target="_blank" rel="noreferrer">"Open this passage"</a> });
+    let viewer = Viewer::here().filter(|_| source.origin.kind.is_published());
+    let source = StoredValue::new(source);
+    let quotes = drawn(move || {
+        let source = source.read_value();
+        formulas.set(&|setting| {
+            let quotes = source.quotes.iter().map(|(quote, _)| setting.quoted(element("p"), &quote.text));
+            let block = element("blockquote").set("dir", "auto").set("lang", &source.origin.language);
+            shows_words.then(|| block.children(quotes)).into_iter().collect()
+        })
+    });
+    let show = viewer.map(|viewer| {
+        let show = move |event: MouseEvent| viewer.show(source.get_value(), &[], Some(event_target(&event)));
+        view! { <button type="button" class="link" on:click=show>"Show in the source"</button> }
+    });
+    view! { <div class="evidence">{quotes} <div class="row hint">{show} {link}</div></div> }
 }
 
 /// Where the person adds notes of their own to a sub-question, or to none.
@@ -160,45 +298,18 @@ pub fn OwnNotes(edits: RwSignal<NoteEdits>, thread: Option<usize>) -> impl IntoV
     }
 }
 
-/// A note's quotes, each source's under its link.
-fn evidence(state: &State, note: &Note) -> Vec<Element> {
-    if note.author == NoteAuthor::Person {
-        return vec![words("p", "hint", "Your own note, with no source.")];
-    }
-    let mut lines = Vec::new();
-    for footnote in state.footnotes(note) {
-        let (origin, first) = (&footnote.origin, footnote.quotes.first().map(|(quote, _)| quote));
-        let section = first.map(|quote| quote.section.as_str()).filter(|section| !section.is_empty());
-        let name = section.map_or_else(|| origin.title.clone(), |section| format!("{} › {section}", origin.title));
-        let source = match first.and_then(|quote| quote.link(origin)) {
-            Some(link) => element("a").set("href", &link).set("target", "_blank").set("rel", "noreferrer"),
-            None => element("span"),
-        };
-        let quotes = footnote.quotes.iter().map(|(quote, _)| element("p").text(&quote.text));
-        // A note that is its own quote is not shown twice.
-        if note.author == NoteAuthor::Researcher || note.edited {
-            lines.push(element("blockquote").set("dir", "auto").set("lang", &origin.language).children(quotes));
-        }
-        let retracted = origin.retracted.then(|| element("span").class("badge bad").text("Retracted"));
-        lines.push(
-            element("p").class("hint").set("dir", "auto").child(source.text(&name)).text(" ").children(retracted),
-        );
-    }
-    if let Some(table) = note.table {
-        let rows = format!("{} of {} table rows read", grouped(table.rows_read as u64), grouped(table.rows as u64));
-        lines.push(words("p", if table.rows_read < table.rows { "error" } else { "hint" }, &rows));
-    }
-    lines
-}
-
 /// Notes under the numbers by which a draft or code names them.
 #[component]
 pub fn NumberedNotes(live: Live, numbers: Vec<u32>) -> impl IntoView {
-    let state = live.state();
-    let note = |number: u32| {
-        let text = state.evidence.note(number)?.text.clone();
-        Some(view! { <li dir="auto"><b>{format!("[{number}] ")}</b>{text}</li> })
-    };
-    let notes = numbers.into_iter().filter_map(note).collect_view();
-    view! { <ul class="plain-list citable" tabindex="0" aria-label="Numbered notes">{notes}</ul> }
+    let (state, formulas) = (live.state(), Formulas::new());
+    let notes = fill(move || {
+        formulas.set(&|setting| {
+            let item = |number: &u32| {
+                let item = element("li").set("dir", "auto").child(element("b").text(&format!("[{number}] ")));
+                Some(setting.quoted(item, &state.evidence.note(*number)?.words().join(" ")))
+            };
+            numbers.iter().filter_map(item).collect()
+        })
+    });
+    view! { <ul class="plain-list citable" tabindex="0" aria-label="Numbered notes" node_ref=notes /> }
 }

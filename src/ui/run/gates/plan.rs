@@ -1,11 +1,13 @@
 //! The plan gate: edit, add, remove and reorder sub-questions, or answer the planner's question.
 
-use footnote::research::{Answer, MOST_SUB_QUESTIONS, PlanLine, State};
-use leptos::prelude::*;
+use footnote::research::{Answer, MOST_SUB_QUESTIONS, PlanLine, Reading, State};
+use leptos::{prelude::*, task::spawn_local};
 
 use super::review::{AnswerButton, Decision, Review, ReviewForm};
 use crate::ui::{
+    format::counted,
     run::live::Live,
+    state::setup,
     widgets::{Hint, TextArea, TextBox, focus_soon},
 };
 
@@ -31,7 +33,7 @@ pub fn PlanForm(review: Review) -> impl IntoView {
         }
         .into_any(),
         None => view! {
-            <ReviewForm review title="Review the plan" lede="Each sub-question gets a researcher. Nothing is searched until you approve.">
+            <ReviewForm review title="Review the plan" lede="Each sub-question gets a researcher, who starts to read when you approve.">
                 <PlanEditor live lines />
                 {has_model.then(|| view! { <TextArea label="Feedback" value=feedback rows=2 placeholder="Or tell the planner what to change" /> })}
                 <Decision review>
@@ -84,6 +86,15 @@ fn Line(live: Live, lines: Lines, place: usize) -> impl IntoView {
         let why = live.state().planning.threads.get(line.read().thread?)?.question.why.clone();
         (!why.is_empty()).then(|| view! { <Hint text=why /> })
     };
+    let readings = Memo::new(move |_| {
+        let (state, line) = (live.state(), line.get());
+        let question = &state.planning.threads.get(line.thread?)?.question;
+        // A changed line is searched for afresh.
+        (line.ask.trim() == question.ask && line.terms.trim() == question.lookup.terms)
+            .then(|| question.reading.clone())
+    });
+    let reads =
+        move || readings.get().into_iter().flatten().map(|reading| view! { <Sections live reading /> }).collect_view();
     let tool = move |label: &'static str, to: Option<usize>| {
         let name = format!("{label}: line {number}");
         view! { <button type="button" class="quiet small" aria-label=name data-once on:click=move |_| move_line(lines, place, to)>{label}</button> }
@@ -103,7 +114,7 @@ fn Line(live: Live, lines: Lines, place: usize) -> impl IntoView {
                 rows=1
                 placeholder="Optional"
             />
-            <div class="why">{why}</div>
+            <div class="why">{why} {reads}</div>
             <div class="row tools">
                 {place.checked_sub(1).map(|above| tool("Move up", Some(above)))}
                 <Show when=move || { number < lines.read().len() }>{tool("Move down", Some(place + 1))}</Show>
@@ -111,6 +122,26 @@ fn Line(live: Live, lines: Lines, place: usize) -> impl IntoView {
             </div>
         </div>
     }
+}
+
+/// What a line will read of one page. The sections are counted, and then named if the page is still stored.
+#[component]
+fn Sections(live: Live, reading: Reading) -> impl IntoView {
+    let Reading { page, source, sections } = reading;
+    let (title, wiki) = (page.title.clone(), untrack(|| live.state()).request.options.wiki.clone());
+    let names = RwSignal::new(counted(sections.len(), "section"));
+    spawn_local(async move {
+        let stored = setup().connections.stored_text(&wiki, page.source, &page.locator).await;
+        let Some(document) = stored.ok().filter(|document| document.origin.id == source) else { return };
+        if document.sentences.iter().all(|sentence| sections.contains(&sentence.section)) {
+            names.try_set("all of it".to_owned());
+            return;
+        }
+        let headings = sections.iter().filter_map(|index| document.sections.get(*index)?.heading.rsplit(" › ").next());
+        let headings: Vec<&str> = headings.map(|name| if name.is_empty() { "the opening" } else { name }).collect();
+        names.try_set(headings.join("; "));
+    });
+    view! { <p class="hint">"Reads "<b dir="auto">{title}</b>": "<bdi>{names}</bdi></p> }
 }
 
 /// With nowhere to go, the line is removed.

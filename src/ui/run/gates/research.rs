@@ -3,22 +3,23 @@
 use footnote::{
     evidence::SourceKind,
     graph::Flow,
+    report::markup::{Element, element},
     research::{Again, Answer, Coverage, EvidenceUpdate, Research, State},
 };
 use leptos::prelude::*;
 
 use super::{
-    notes::{NoteEdits, Notes, OwnNotes},
+    notes::{NoteEdits, NoteList, Notes, OwnNotes},
     review::{AnswerButton, Decision, Review, ReviewForm},
 };
 use crate::ui::{
-    format::{counted, opening_words},
+    format::{counted, grouped, opening_words},
     run::{
         findings::{badge, trail},
-        markup::{drawn, drawn_once},
+        markup::{drawn, drawn_once, words},
     },
     state::{app, setup},
-    widgets::{Hint, Select, TextArea, focus},
+    widgets::{Fold, Hint, Select, TextArea, focus},
 };
 
 const SAMPLES_COVER: &str = "Only the sample library was searched. It has eight articles: on tides, the Moon, Lord Kelvin and five American cities.";
@@ -36,7 +37,8 @@ struct Preview {
 #[component]
 pub fn ResearchForm(review: Review) -> impl IntoView {
     let (live, state) = (review.live, review.live.state());
-    let edits = NoteEdits::remembered(review);
+    let list = NoteList::new(review);
+    let edits = list.edits;
     let changes = Signal::derive(move || edits.read().changes());
     let preview = Memo::new(move |_| {
         let mut state = State::clone(&live.state());
@@ -48,32 +50,63 @@ pub fn ResearchForm(review: Review) -> impl IntoView {
     let has_notes = |thread: Option<usize>| state.evidence.notes.iter().any(|note| note.thread == thread);
     let current: Vec<usize> = state.planning.current_threads().map(|(index, _)| index).collect();
     let earlier = (0..state.planning.threads.len()).filter(|index| !current.contains(index) && has_notes(Some(*index)));
-    let shown: Vec<usize> = current.iter().copied().chain(earlier).collect();
-    let other_notes = (has_notes(None) || shown.is_empty()).then(|| {
-        view! {
+    let mut shown: Vec<Option<usize>> = current.iter().copied().chain(earlier).map(Some).collect();
+    if has_notes(None) || shown.is_empty() {
+        shown.push(None);
+    }
+    let (new, old): (Vec<_>, Vec<_>) = shown.into_iter().partition(|thread| state.has_news(*thread));
+    let part = move |thread: &Option<usize>| match *thread {
+        Some(index) => view! { <SubQuestion review list preview index /> }.into_any(),
+        None => view! {
             <div class="thread">
                 <h3>"Other notes"</h3>
-                <Notes live edits thread=None />
+                <Notes list thread=None />
                 <OwnNotes edits thread=None />
             </div>
         }
+        .into_any(),
+    };
+    let old = (!old.is_empty()).then(|| {
+        let open = review.remembered("earlier notes", new.is_empty());
+        view! { <Fold summary="Notes from before this request" open>{old.iter().map(part).collect_view()}</Fold> }
     });
 
     let is_empty = state.evidence.kept_notes().next().is_none();
     let only_samples = state.request.options.sources == [SourceKind::Samples];
     let (title, lede) = introduction(&state, is_empty);
-    let skip = (!is_empty).then(|| {
-        view! { <button type="button" class="small skip" on:click=|_| focus(".steer textarea")>"Go to the decision"</button> }
+    let all_quotes = list.shows_all_quotes;
+    let tools = (!is_empty).then(|| {
+        view! {
+            <button type="button" class="small skip" on:click=|_| focus(".steer textarea")>"Go to the decision"</button>
+            <div class="reading-done">
+                {drawn_once(works_read(&state))}
+                <button type="button" class="small" on:click=move |_| all_quotes.update(|all| *all = !*all)>
+                    {move || if all_quotes.get() { "Fold the quotes" } else { "Unfold the quotes" }}
+                </button>
+            </div>
+        }
     });
     view! {
         <ReviewForm review title lede changes>
-            {skip}
+            {tools}
             {(is_empty && only_samples).then(|| view! { <p class="notice info narrow">{SAMPLES_COVER}</p> })}
-            {shown.into_iter().map(|index| view! { <SubQuestion review edits preview index /> }).collect_view()}
-            {other_notes}
+            {new.iter().map(part).collect_view()}
+            {old}
             <ResearchDecision review edits preview is_empty />
         </ReviewForm>
     }
+}
+
+/// How much was read of each source, and what could not be read reliably.
+fn works_read(state: &State) -> Vec<Element> {
+    let mut lines = Vec::new();
+    for origin in state.evidence.origins.values() {
+        let Some(work) = state.work_read(&origin.id).filter(|work| work.read > 0) else { continue };
+        let sentences = format!(" ({} of {})", grouped(work.read as u64), counted(work.total, "sentence"));
+        let line = element("li").text(&format!("Read {} of ", work.share())).child(words("b", "", &work.title));
+        lines.push(line.text(&sentences).children(origin.remarks.iter().map(|remark| words("p", "error", remark))));
+    }
+    vec![element("ul").class("plain-list hint").children(lines)]
 }
 
 /// With no `thread` all are researched again, and with no `sources` each keeps its own.
@@ -87,8 +120,8 @@ fn research_again(
 }
 
 #[component]
-fn SubQuestion(review: Review, edits: RwSignal<NoteEdits>, preview: Memo<Preview>, index: usize) -> impl IntoView {
-    let (live, state) = (review.live, review.live.state());
+fn SubQuestion(review: Review, list: NoteList, preview: Memo<Preview>, index: usize) -> impl IntoView {
+    let (live, state, edits) = (review.live, review.live.state(), list.edits);
     let mark = drawn(move || {
         let coverage = preview.read().coverage.get(index).copied().flatten();
         live.state().planning.threads.get(index).map(|thread| badge(thread, coverage)).into_iter().collect()
@@ -110,7 +143,7 @@ fn SubQuestion(review: Review, edits: RwSignal<NoteEdits>, preview: Memo<Preview
         <div class="thread">
             <div class="asked"><h3 dir="auto">{state.planning.ask(index)}</h3> {mark}</div>
             {state.planning.threads.get(index).map(|thread| drawn_once(trail(&state, thread)))}
-            <Notes live edits thread=Some(index) />
+            <Notes list thread=Some(index) />
             <div class="row thread-tools">
                 <OwnNotes edits thread=Some(index) />
                 {untried_sources(&state, index).into_iter().map(try_source).collect_view()}
@@ -128,7 +161,9 @@ fn ResearchDecision(
     is_empty: bool,
 ) -> impl IntoView {
     let state = review.live.state();
-    let redo = review.remembered("redo", None::<usize>);
+    // After a request, what is redone is first of all the part that it added.
+    let added = state.conversation.checkpoint.map(|checkpoint| checkpoint.threads);
+    let redo = review.remembered("redo", added.filter(|first| *first < state.planning.threads.len()));
     let mut parts = vec![(None, "All of them".to_owned())];
     for (index, _) in state.planning.current_threads() {
         parts.push((Some(index), opening_words(&state.planning.ask(index), CHOICE_CHARS)));
@@ -167,7 +202,7 @@ fn introduction(state: &State, is_empty: bool) -> (&'static str, &'static str) {
     } else if !is_empty {
         (
             "Review the research",
-            "The report will use only the notes that you keep. Each stands beside the words it rests on.",
+            "Each note points at sentences of a source. The writer gets those sentences, for the notes that you keep.",
         )
     } else if threads().any(|thread| !thread.failures.is_empty()) {
         ("A source failed, so there are no notes", WHAT_TO_TRY)
