@@ -13,7 +13,7 @@ const DOUBLE_CLICK: Duration = Duration::from_millis(250);
 /// A pointer that moves more pixels than this while it is down is selecting.
 const DRAG: i32 = 4;
 /// A click on any of these has a meaning of its own.
-const CONTROLS: &str = "a, button, input, label, select, summary, textarea, [data-footnote], .worksheet.open";
+const CONTROLS: &str = "a, button, input, label, select, summary, textarea, [data-footnote], .sign, .worksheet.open";
 
 #[derive(Clone, Copy)]
 pub struct SentenceClicks {
