@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 
-import { WRITER } from "./run-steps.js";
+import { WRITER, say } from "./run-steps.js";
 import {
   QUESTIONS,
   button,
@@ -95,7 +95,8 @@ test("formulas are the same in each export, across revisions and reloads", async
   await standIns.rule(schema("fixes"), { say: '{"fixes":[]}' });
   await research(desk, QUESTIONS.oneFact);
   for (const version of [2, 3]) {
-    await button(desk, "Longer").click();
+    await standIns.rule(WRITER, { times: 1, say: `KEEP 1-9\n\nThe Moon is ${version === 2 ? "far" : "distant"} [1].` });
+    await say(desk, "Say where the Moon is");
     await expect(desk.getByLabel("Version", { exact: true }).getByRole("option")).toHaveCount(version);
     await finishedReport(desk);
     await desk.reload();
