@@ -1,6 +1,6 @@
 // The review of many notes: grouped, folded, ticked by group, and corrected from the source's words.
-import { WRITER, configure, form, inspect } from "./run-steps.js";
-import { QUESTIONS, approve, ask, button, expect, field, finishedReport, reviewForm, schema, test } from "./support/index.js";
+import { WRITER, configure, form, inspect, say, unfold } from "./run-steps.js";
+import { QUESTIONS, approve, ask, button, expect, field, finishedReport, research, reviewForm, schema, test } from "./support/index.js";
 
 /** Has each researcher point at the first sentences that it is shown, under labels of our own. */
 async function askWithLabels(page, standIns) {
@@ -52,6 +52,15 @@ test("an edit starts from the source's words, and only a changed note becomes th
   const prompts = (await standIns.requests(WRITER)).map((call) => call.body);
   const told = prompts.find((prompt) => prompt.includes("The tide rises 19 metres."));
   expect(told.match(/\(the person's/g)).toHaveLength(1);
+});
+
+test("after a request on a report, the new notes come first and the others are folded", async ({ desk }) => {
+  await research(desk, QUESTIONS.oneFact);
+  await say(desk, "Add the Bay of Fundy");
+  const parts = reviewForm(desk).getByRole("heading", { level: 3 });
+  await expect(parts).toHaveText([/Fundy/]);
+  await unfold(desk, "Notes from before this request");
+  await expect(parts).toHaveText([/Fundy/, /distance/]);
 });
 
 test("the plan says which sections each line will read, until the line is changed", async ({ desk }) => {

@@ -123,3 +123,28 @@ test("a quiz marks each answer, cites it, and downloads as flash cards", async (
   await button(quiz, "Start again").click();
   await expect(quiz).toContainText(/0 of \d answered/);
 });
+
+test("many footnotes leave no hole in the text, and a table breaks no word", async ({ desk, standIns }) => {
+  const say = `Tides rise [1][2][3][4][5][6].
+
+| Point | Domestication | Characteristics | Responsibilities | Classification |
+|---|---|---|---|---|
+| Tides | Twice daily | Gravitational | Astronomical | Semidiurnal [1] |`;
+  await standIns.rule(WRITER, { say });
+  await standIns.hold(schema("verdicts"));
+  await ask(desk, QUESTIONS.threeParts);
+  await approve(desk);
+  const article = report(desk);
+  await expect(article.locator("table").first()).toBeVisible();
+  const height = (locator) => locator.first().evaluate((element) => element.offsetHeight);
+  expect(await article.locator(".margin").first().locator("[data-footnote]").count()).toBeGreaterThan(2);
+  expect(await height(article.locator(".block"))).toBe(await height(article.locator(".block > p")));
+
+  await desk.setViewportSize({ width: 360, height: 740 });
+  const lines = await article.getByRole("columnheader", { name: "Domestication" }).first().evaluate((header) => {
+    const words = document.createRange();
+    words.selectNodeContents(header);
+    return words.getClientRects().length;
+  });
+  expect(lines).toBe(1);
+});
