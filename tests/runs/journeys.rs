@@ -44,7 +44,7 @@ fn branches_start_while_the_plan_streams_and_checks_while_the_report_does() {
         |wanted: &str| run.log().entries().iter().position(|entry| entry.1.to_string().ends_with(wanted)).unwrap();
     assert!(place("branch/0/1/found") < place("2/look/0/call/reply"));
     let first_check = run.log().entries().iter().position(|entry| entry.1.to_string().contains("/check/")).unwrap();
-    assert!(first_check < place("part/1/reply"));
+    assert!(first_check < place("part/0/reply"));
 }
 
 #[test]

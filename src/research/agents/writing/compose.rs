@@ -14,6 +14,8 @@ use crate::{
 
 /// Below this a report needs no sections.
 const WORDS_FOR_SECTIONS: usize = 250;
+/// Up to this length readers prefer one writer's report, which repeats less and introduces its people, so it is worth the wait.
+const MOST_BEST_WRITTEN_WHOLE: usize = 1_000;
 /// Above this one writer falls short of the length, even where calls are to be few.
 const MOST_FOR_ONE_WRITER: usize = 2_500;
 const LEAST_BATCH: usize = 3;
@@ -28,15 +30,14 @@ pub async fn report(writers: &Writers<'_>, is_frugal: bool) -> Result<Vec<Option
     let room =
         task.call(Key::Room, async { Ok::<_, Halt>(room(task, Node::Writer, 1_200).min(100_000) * 3 / 4) }).await?;
     let fits = tokens_of(state, &state.evidence.kept_numbers()) <= room;
-    if fits && (words < WORDS_FOR_SECTIONS || (is_frugal && words <= MOST_FOR_ONE_WRITER)) {
+    if fits && words <= if is_frugal { MOST_FOR_ONE_WRITER } else { MOST_BEST_WRITTEN_WHOLE } {
         return Ok(vec![whole(writers, words).await?]);
     }
     let opening_words = (words / 12).clamp(50, 110);
-    let (opening, sections) = join(
-        opening(writers, opening_words),
-        outline(&task.child(Key::Outline), words.saturating_sub(opening_words), room),
-    )
-    .await;
+    // Writers of sections come in about a tenth under the length that they are given.
+    let sections_words = words.saturating_sub(opening_words) * 11 / 10;
+    let (opening, sections) =
+        join(opening(writers, opening_words), outline(&task.child(Key::Outline), sections_words, room)).await;
     let (opening, sections) = (opening?, sections?);
     let said = opening.as_ref().map_or("", |opening| &opening.text);
     let write = |index| section(writers, &sections, index, said);
@@ -56,14 +57,12 @@ fn brief(prompt: Prompt, state: &State, part: &str, words: usize) -> Prompt {
 async fn whole(writers: &Writers<'_>, words: usize) -> Result<Option<Written>, Halt> {
     let state = writers.task.state();
     let form = if words < WORDS_FOR_SECTIONS {
-        "with no headings."
+        ", with no headings."
     } else {
-        "as a short opening that gives the answer in concrete terms, then sections under \"## \" headings that do not \
-         repeat it. If the question has parts, the sections answer them in turn. A comparison goes point by point. \
-         End where the story ends or the matter stands, on a line that bears on the question, with no summary and no \
-         open questions."
+        ": a short opening that gives the answer, then sections under \"## \" headings that follow the parts of the \
+         question and assert nothing. End with no summary and no open questions."
     };
-    let part = format!("The whole report, {form} {}", unmet::BRIEF);
+    let part = format!("The whole report{form} {}", unmet::BRIEF);
     let prompt = |prompt: Prompt| brief(prompt, state, &part, words).notes(state);
     writers.write(Part { index: 0, words, prompt: &prompt, shape: &str::to_owned, least_batch: LEAST_BATCH }).await
 }

@@ -10,8 +10,9 @@ const NO_ANSWER: &str = "No answer:";
 
 /// Added to the brief of the one writer who sees all the notes.
 pub const BRIEF: &str = "Only if the notes cannot give something that the person asked for, add a last line: \"Unmet: \" \
-    and that thing in a few words, or \"No answer: \" if it is the main thing asked. Add such a line too if the answer \
-    turns on recent events and the notes stop years before today. These two labels stay in English.";
+    and that thing in a few words, or \"No answer: \" if it is the main thing asked. These two labels stay in English. \
+    If the answer turns on recent events and the notes stop years before today, end the opening by saying how far the \
+    account runs.";
 
 #[derive(Clone, Default)]
 pub struct Unmet {
