@@ -267,6 +267,14 @@ fn a_report_gives_way_to_the_checked_quotes_of_the_other_sources_and_can_be_writ
         let (lab, has_model) = (Lab::new(1), options.models.is_some());
         let (source, _) = (add(&lab, PRIVATE), add(&lab, OTHER));
         lab.interfere(|call| {
+            // The scripted researcher would keep to one of the two files.
+            if call.kind() == "notes" {
+                let numbers = call.prompt().lines().filter_map(|line| line.strip_prefix('(')?.split_once(") "));
+                let about_tides = numbers.filter(|(_, sentence)| sentence.contains("generate electricity"));
+                let notes: Vec<String> =
+                    about_tides.map(|(number, _)| format!("Tides make power [{number}]")).collect();
+                return call.say(serde_json::json!({ "notes": notes }));
+            }
             let mut plan: Value = serde_json::from_str(&call.script()).ok().filter(|_| call.kind() == "plan")?;
             plan["steps"][0]["read"] = serde_json::json!(["A", "B"]);
             call.say(plan)
@@ -282,7 +290,8 @@ fn a_report_gives_way_to_the_checked_quotes_of_the_other_sources_and_can_be_writ
         );
 
         let left = report(&run);
-        assert!(left.plain_text().contains("at the harbour by autumn") && left.head.writer.is_none());
+        assert!(left.plain_text().contains("at the harbour by autumn"), "{}", left.plain_text());
+        assert_eq!(left.head.writer, None);
         assert_eq!(BTreeSet::from_iter(titles(&left)), [OTHER.0].into());
         let cited = report::claims(&left.blocks).into_iter().filter(|claim| !claim.notes.is_empty());
         assert_eq!(cited.map(|claim| claim.check.verdict == Verdict::Verbatim).collect::<BTreeSet<_>>(), [true].into());

@@ -15,7 +15,7 @@ use crate::{
 /// Below this a report needs no sections.
 const WORDS_FOR_SECTIONS: usize = 250;
 /// Up to this length readers prefer one writer's report, which repeats less and introduces its people, so it is worth the wait.
-const MOST_BEST_WRITTEN_WHOLE: usize = 1_000;
+const MOST_BEST_WRITTEN_WHOLE: usize = 750;
 /// Above this one writer falls short of the length, even where calls are to be few.
 const MOST_FOR_ONE_WRITER: usize = 2_500;
 const LEAST_BATCH: usize = 3;
