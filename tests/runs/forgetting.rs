@@ -296,7 +296,7 @@ fn a_report_gives_way_to_the_checked_quotes_of_the_other_sources_and_can_be_writ
         let cited = report::claims(&left.blocks).into_iter().filter(|claim| !claim.notes.is_empty());
         assert_eq!(cited.map(|claim| claim.check.verdict == Verdict::Verbatim).collect::<BTreeSet<_>>(), [true].into());
         if has_model {
-            tab.answer(&run, Answer::Feedback("Make it longer.".to_owned()));
+            tab.answer(&run, Answer::Feedback("Make it simpler.".to_owned()));
             assert!(report(&run).head.writer.is_some());
         }
         assert_eq!(traces(&lab, &tab, &RARE), [""; 0]);
