@@ -34,10 +34,11 @@ pub async fn report(writers: &Writers<'_>, is_frugal: bool) -> Result<Vec<Option
         return Ok(vec![whole(writers, words).await?]);
     }
     let opening_words = (words / 12).clamp(50, 110);
-    // Writers of sections come in about a tenth under the length that they are given.
-    let sections_words = words.saturating_sub(opening_words) * 11 / 10;
-    let (opening, sections) =
-        join(opening(writers, opening_words), outline(&task.child(Key::Outline), sections_words, room)).await;
+    let (opening, sections) = join(
+        opening(writers, opening_words),
+        outline(&task.child(Key::Outline), words.saturating_sub(opening_words), room),
+    )
+    .await;
     let (opening, sections) = (opening?, sections?);
     let said = opening.as_ref().map_or("", |opening| &opening.text);
     let write = |index| section(writers, &sections, index, said);
