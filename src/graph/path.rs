@@ -50,7 +50,7 @@ impl Path {
     }
 
     /// A path after all of this one's keyed children, for entries that have only an order.
-    pub(super) fn appended(&self, sequence: usize) -> Self {
+    pub fn appended(&self, sequence: usize) -> Self {
         self.join(Self::APPENDED).join(sequence)
     }
 }

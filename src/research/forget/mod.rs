@@ -86,14 +86,19 @@ impl Forgetting<'_> {
         loss.old_runs = usize::from(log.is_format_1());
         loss.uncited_reports = usize::from(can_spare && (loss.versions > 0 || sieve.spares_reports));
 
-        let mut records = Vec::new();
         if sieve.has_lost_a_draft {
-            records.push(Record::Update(VerdictsUpdate::Checked(verdicts_on_quotes(&after)).into()));
-            records.push(Record::Update(DraftsUpdate::Noticed(NOTICE.to_owned()).into()));
+            // Under the step before, since what is filed under a waiting gate is folded after that gate's answer.
+            let step = Path::default().join(sifted.step().saturating_sub(1));
+            let updates: [Update; 2] = [
+                VerdictsUpdate::Checked(verdicts_on_quotes(&after)).into(),
+                DraftsUpdate::Noticed(NOTICE.to_owned()).into(),
+            ];
+            for update in updates {
+                let path = step.appended(sifted.entries().len());
+                sifted.push(Entry(now, path, Record::Update(update)));
+            }
         }
-        for record in records.into_iter().chain([Record::Rewritten]) {
-            sifted.push(Entry(now, sifted.next_input(), record));
-        }
+        sifted.push(Entry(now, sifted.next_input(), Record::Rewritten));
         Some(Forgotten { log: sifted, loss })
     }
 
