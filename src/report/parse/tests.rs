@@ -77,7 +77,7 @@ fn ranges_cover_markers_and_delimiters() {
     assert_eq!(sources(markdown), expected);
     assert_eq!(sources("Tides rise. **[1] Seas** fall."), ["Tides rise. **[1]", "Seas** fall."]);
     assert_eq!(sources("*Half:\n$$x$$\nDone.*"), ["Half:", "Done."]);
-    assert_eq!(read(markdown)[4], ("A: x; B: 1".to_owned(), vec![4]));
+    assert_eq!(read(markdown)[5], ("A: x; B: 1".to_owned(), vec![4]));
 }
 
 #[test]
