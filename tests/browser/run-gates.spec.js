@@ -233,7 +233,7 @@ test("two searches with private words wait at once, and each answer reaches its 
     { ask: "What of the lights and {1}?", search: "{1} lights", sources: ["wiki"] },
   ];
   await standIns.rule(schema("plan"), { say: JSON.stringify({ language: "en", steps }) });
-  await ask(desk, "Which projects study the harbour, its tides and its lights?");
+  await ask(desk, "Which projects study the harbour, and what do they find?");
   const searches = form(desk, "Review search");
   await expect(searches).toHaveCount(2);
   await expect(field(searches.first(), "Words to search for")).toHaveValue(/Project Heron.* tides/);
