@@ -197,7 +197,7 @@ test("the draft gate takes changes, an edit and approval, across a reload", asyn
   const checks = (await standIns.requests(schema("verdicts"))).length;
   await button(desk, "Save and check").click();
   await expect(report(desk)).toContainText("1 needs a look");
-  for (const call of (await standIns.requests(schema("verdicts"))).slice(checks)) expect(call.body).not.toContain("The plain answer");
+  for (const call of (await standIns.requests(schema("verdicts"))).slice(checks)) expect(call.body).not.toContain("S2: ");
   await button(desk, "Approve").click();
   await expect(standing(desk)).toHaveText("Finished");
   await expect(report(desk)).toContainText("999 km");

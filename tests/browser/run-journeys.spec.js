@@ -46,6 +46,8 @@ test("the main journey, by keyboard alone", async ({ desk, standIns }) => {
   for (const name of ["Approve", "Research again", "Stop"]) await expect(desk.getByRole("button", { name })).toHaveCount(1);
   await expect(desk.getByLabel("Feedback")).toHaveCount(1);
   await inspect(desk, "research-gate");
+  await tabTo(button(desk, "Go to the decision"));
+  await desk.keyboard.press("Enter");
   await tabTo(button(desk, "Approve"));
   await desk.keyboard.press("Enter");
   await finishedReport(desk);
@@ -85,7 +87,7 @@ test("Stop keeps the draft so far across a reload, and Resume finishes it", asyn
   await standIns.hold(WRITER, { holdAfter: 200 });
   await ask(desk, QUESTIONS.threeParts);
   await approve(desk);
-  await expect(report(desk)).toContainText("The plain answer in the sources");
+  await expect(report(desk)).toContainText("In short, the");
   await expect(report(desk)).toHaveAttribute("aria-busy", "true");
   await button(desk, "Stop").click();
   await expect(standing(desk)).toHaveText("Stopped");
@@ -93,7 +95,7 @@ test("Stop keeps the draft so far across a reload, and Resume finishes it", asyn
   const calls = (await standIns.requests(CALL)).length;
 
   await desk.reload();
-  await expect(report(desk)).toContainText("The plain answer in the sources");
+  await expect(report(desk)).toContainText("In short, the");
   await expect(desk.getByRole("button", { name: "Resume" })).toHaveCount(1);
   await expect(desk.getByRole("button", { name: "Stop" })).toHaveCount(0);
   await inspect(desk, "stopped");
@@ -171,7 +173,7 @@ for (const { language, code, question, direction, script } of [
     await approve(desk);
     await expect(await finishedReport(desk)).toHaveAttribute("lang", code);
     await expect(report(desk)).toHaveCSS("direction", direction);
-    await button(desk, "Longer").click();
+    await button(desk, "Shorter").click();
     await expect(field(desk, "Version")).toBeVisible();
     await expect(await finishedReport(desk)).toContainText(script);
     await inspect(desk, `report-${code}`);

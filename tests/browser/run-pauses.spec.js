@@ -71,7 +71,7 @@ test.describe("at the cap", () => {
   test("writing from what there is stays within it", async ({ desk }) => {
     await button(desk, "Write from what there is").click();
     await finishedReport(desk);
-    const [, used] = (await desk.getByText(/of 14,000 tokens/).innerText()).match(/^([\d,]+) of/);
+    const [, used] = (await desk.getByText(/of 14,000 tokens/).textContent()).match(/([\d,]+) of 14,000/);
     expect(Number(used.replace(",", ""))).toBeLessThanOrEqual(14000);
   });
 });
