@@ -69,7 +69,8 @@ test("a selected passage goes with the request, as whole sentences", async ({ de
   await standIns.reached("finished", [schema("request"), `Selected passage: ${words.slice(0, 20)}`]);
   await expect(passage).toBeHidden();
 
-  await expect(button(desk, "Add to the report")).toBeEnabled();
+  await expect(desk.getByRole("article", { name: "Answer" })).toContainText("1 of 1 supported");
+  await expect(standing(desk)).toHaveText("Finished");
   await sentence.selectText();
   await button(passage, "Shorten").click();
   await standIns.reached("finished", [WRITER, "Shorten this passage", "This is about the passage"]);

@@ -1,5 +1,7 @@
 //! Rewrites a model's sentences that failed. Each repair is recorded, so that it can be seen and undone.
 
+use std::collections::BTreeSet;
+
 use futures::{StreamExt, stream};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -114,9 +116,19 @@ async fn rewrite<'a>(
             && after != source(claim)
             && after.starts_with('|') == source(claim).starts_with('|')
             && !after.starts_with('#')
+            && leaves_the_others_whole(&markdown, claim, &after)
         {
             rewritten.push((claim, after));
         }
     }
     Ok(rewritten)
+}
+
+/// A rewrite that runs into its neighbour could be neither shown nor undone as one repair.
+fn leaves_the_others_whole(markdown: &str, claim: &Claim, after: &str) -> bool {
+    let length = markdown.get(claim.range.clone()).unwrap_or_default().trim_end().len();
+    let repaired = splice(markdown, vec![(claim.range.start..claim.range.start + length, after.to_owned())]);
+    let (old, new) = (report::parse(markdown), report::parse(&repaired));
+    let kept: BTreeSet<&str> = report::claims(&new).into_iter().map(|claim| claim.text.as_str()).collect();
+    report::claims(&old).into_iter().filter(|claim| !kept.contains(claim.text.as_str())).count() <= 1
 }
