@@ -203,7 +203,7 @@ fn passed_sentences(state: &State) -> BTreeSet<(String, String)> {
 
 #[test]
 fn whatever_was_done_with_a_document_nothing_of_it_is_left_and_all_of_the_others() {
-    let seeds = std::env::var("FOOTNOTE_SEEDS").map_or(16, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("FOOTNOTE_DELETIONS").map_or(16, |seeds| seeds.parse().unwrap());
     let mut total = Loss::default();
     for seed in 0..seeds {
         let (lab, mut random) = (Lab::new(seed), Rng::with_seed(seed));
