@@ -20,7 +20,7 @@ const storedLines = (page) => page.evaluate(() => Object.keys(localStorage).filt
 
 /** Makes a request of the finished report, and waits for the version that it adds. */
 async function request(page, name) {
-  const added = `main:has(.versions option:nth-child(${Math.max(1, await versions(page)) + 1})):has(.afterwards)`;
+  const added = `main:has(.versions option:nth-child(${Math.max(1, await versions(page)) + 1})):has(.further)`;
   return timed(page, press(page, name), `${added} ${CHECKED}`);
 }
 
@@ -56,7 +56,7 @@ async function measure(page, standIns, times) {
   const figures = { "Check an edit": await grow(page, times), "Open the run": await timeReload(page, CHECKED) };
   for (const choice of EXPORTS) figures[`Export: ${choice}`] = await timeExport(page, choice);
   figures["Compare versions"] = await timed(page, () => field(page, "Compare with").selectOption({ index: 1 }), "ins");
-  await field(page, "Compare with").selectOption("Nothing");
+  await field(page, "Compare with").selectOption("No comparison");
   figures.Timeline = await timed(page, press(page, "Timeline"), ".behind li");
   figures.Trace = await timed(page, press(page, "Trace"), ".waterfall li");
   figures["Study notes and quiz"] = await request(page, "Study notes and quiz");
