@@ -59,7 +59,15 @@ x_stand_ins() {
   exec "$FOOTNOTE_STAND_INS" "$@"
 }
 
-x_eval() { run_binary tools eval "$@"; }
+x_eval() {
+  if [[ " $* " == *" --on-device "* ]]; then
+    need_rust
+    say "building the on-device models' engine; the first build takes several minutes"
+    in_root cargo build --quiet --locked --profile speed --package encoder
+    export FOOTNOTE_ENCODER=$CARGO_TARGET_DIR/speed/encoder FOOTNOTE_MODELS=$cache/models
+  fi
+  run_binary tools eval "$@"
+}
 
 x_read() {
   need_node

@@ -8,7 +8,7 @@ run_lints() {
   python_environment bench
   local python=$cache/python-bench/bin
 
-  lint cargo fmt --check
+  lint cargo fmt --all --check
   lint shellcheck --external-sources --check-sourced x .ci/run
   lint npx eslint --config scripts/lint/eslint.config.js --max-warnings 0 scripts tests web
   lint npx tsc --project scripts/lint/tsconfig.json
@@ -17,6 +17,8 @@ run_lints() {
   lint "$python/mypy" --strict --cache-dir "$cache/mypy" tests/bench
   lint cargo clippy --locked --all-targets --test '*' -- -D warnings
   lint cargo clippy --locked --target "$wasm_target" -- -D warnings
+  lint cargo clippy --locked --package encoder --all-targets -- -D warnings
+  lint cargo clippy --locked --package encoder --target "$wasm_target" -- -D warnings
 }
 
 lint() {

@@ -16,6 +16,8 @@ pub mod report;
 
 pub mod sources;
 
+pub mod device;
+
 pub mod model;
 
 pub mod net;

@@ -129,3 +129,20 @@ pub trait Sandbox {
     /// index and more of its rows. `Err` means that the interpreter itself could not start.
     fn run(&self, code: &str, inputs: &str) -> Pending<'static, Result<Outcome, String>>;
 }
+
+/// Large files, as bytes under keys. The browser may clear it, and all that it holds can be fetched again.
+pub trait Shelf {
+    fn get<'a>(&'a self, key: &'a str) -> Pending<'a, Option<Vec<u8>>>;
+    fn put<'a>(&'a self, key: &'a str, bytes: &'a [u8]) -> Pending<'a, Result<(), StoreError>>;
+    /// Removes every key in `folder`, which ends with a slash.
+    fn remove<'a>(&'a self, folder: &'a str) -> Pending<'a, Result<(), StoreError>>;
+}
+
+/// Runs one small model, off this thread. Dropping it ends it. `Err` is a sentence for the person.
+pub trait Engine {
+    fn call<'a>(&'a mut self, request: &'a str, bytes: &'a [u8]) -> Pending<'a, Result<String, String>>;
+}
+
+pub trait Engines {
+    fn start(&self) -> Pending<'static, Result<Box<dyn Engine>, String>>;
+}

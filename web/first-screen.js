@@ -25,6 +25,7 @@ let isStartPressed = false;
 function setStartPressed(isPressed) {
   isStartPressed = isPressed;
   part(".launch .spinner").hidden = !isPressed;
+  part(".launch .keyless").hidden = isPressed;
   part(".launch [role=status]").textContent = isPressed ? "The research starts as soon as Footnote has loaded." : "";
 }
 

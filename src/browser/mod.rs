@@ -1,5 +1,6 @@
 //! The ports, as a browser provides them, and the bridges to the workers.
 
+pub mod device;
 pub mod download;
 pub mod exporter;
 pub mod platform;

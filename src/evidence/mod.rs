@@ -23,7 +23,9 @@ pub use markdown::markdown_events;
 pub use pace::Pause;
 pub use quotes::windows;
 pub use rank::{
-    SentenceIndex, SentenceSet, Want, best_matches, best_share, choose_passages, opens_with_pronoun, reading_tokens,
+    Ranker, SentenceIndex, SentenceSet, Want,
+    answers::{Answers, Confidence, answer_in, subject},
+    best_matches, best_share, choose_passages, has_personal_pronoun, in_order_of, opens_with_pronoun, reading_tokens,
     shared_wording,
 };
 pub use sentences::split_sentences;

@@ -3,7 +3,10 @@
 use std::{io::Read, thread};
 
 use futures::channel::{mpsc, oneshot};
-use ureq::{Agent, Body, RequestBuilder};
+use ureq::{
+    Agent, Body, RequestBuilder,
+    tls::{RootCerts, TlsConfig},
+};
 
 use crate::ports::{Http, NetworkError, Pending, Request, Response};
 
@@ -12,7 +15,9 @@ pub struct ThreadedHttp(Agent);
 impl Default for ThreadedHttp {
     fn default() -> Self {
         let user_agent = concat!("Footnote/", env!("CARGO_PKG_VERSION"));
-        Self(Agent::config_builder().http_status_as_error(false).user_agent(user_agent).build().into())
+        // The system's own certificates, which a company's network may have added to.
+        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
+        Self(Agent::config_builder().tls_config(tls).http_status_as_error(false).user_agent(user_agent).build().into())
     }
 }
 

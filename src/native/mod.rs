@@ -1,5 +1,6 @@
 //! The ports for command-line tools: real HTTP and time, with storage that lasts as long as the process.
 
+mod device;
 mod http;
 mod memory;
 
@@ -13,6 +14,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+pub use device::device;
 use futures::{channel::oneshot, future::ready};
 pub use memory::{MemoryLocks, MemoryStore};
 

@@ -11,6 +11,11 @@ impl Verdict {
 
     pub fn needs_a_look(self) -> bool {
         matches!(self, Self::Partly | Self::Contradicted | Self::NotFound | Self::Doubtful)
+            || matches!(self, Self::LikelyContradicted | Self::Unsure)
+    }
+
+    pub fn is_tentative(self) -> bool {
+        matches!(self, Self::LikelySupported | Self::LikelyContradicted | Self::Unsure)
     }
 
     pub fn label(self) -> &'static str {
@@ -25,6 +30,9 @@ impl Verdict {
             Self::Contradicted => "Contradicted",
             Self::NotFound => "Not found in the source",
             Self::Doubtful => "Doubtful",
+            Self::LikelySupported => "Likely supported",
+            Self::LikelyContradicted => "Likely contradicted",
+            Self::Unsure => "Not sure",
         }
     }
 }
@@ -33,6 +41,7 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub supported: usize,
+    pub likely_supported: usize,
     pub inferred: usize,
     pub verbatim: usize,
     pub yours: usize,
@@ -48,7 +57,13 @@ pub struct Tally {
 
 impl Tally {
     pub fn total(&self) -> usize {
-        self.supported + self.inferred + self.verbatim + self.yours + self.need_a_look + self.unchecked
+        self.supported
+            + self.likely_supported
+            + self.inferred
+            + self.verbatim
+            + self.yours
+            + self.need_a_look
+            + self.unchecked
     }
 
     pub fn is_quotes_only(&self) -> bool {
@@ -80,7 +95,13 @@ impl Report {
                 Verdict::Supported => tally.supported += 1,
                 Verdict::Inferred => tally.inferred += 1,
                 Verdict::Yours => tally.yours += 1,
-                Verdict::Partly | Verdict::Contradicted | Verdict::NotFound | Verdict::Doubtful => {
+                Verdict::LikelySupported => tally.likely_supported += 1,
+                Verdict::Partly
+                | Verdict::Contradicted
+                | Verdict::NotFound
+                | Verdict::Doubtful
+                | Verdict::LikelyContradicted
+                | Verdict::Unsure => {
                     tally.need_a_look += 1;
                 }
             }
@@ -99,10 +120,13 @@ impl fmt::Display for Tally {
             return write!(out, "{total} {}, not checked", sentences(total));
         } else if self.is_quotes_only() {
             write!(out, "Quotes only, written by no model: {} verbatim {}", self.verbatim, sentences(self.verbatim))?;
+        } else if self.supported == 0 && self.likely_supported > 0 {
+            write!(out, "{} of {total} likely supported", self.likely_supported)?;
         } else {
             write!(out, "{} of {total} supported", self.supported)?;
         }
         let others = [
+            (if self.supported == 0 { 0 } else { self.likely_supported }, "likely supported"),
             (self.inferred, "inferred"),
             (if self.is_quotes_only() { 0 } else { self.verbatim }, "quoted verbatim"),
             (self.yours, "from your notes"),

@@ -23,6 +23,9 @@ pub struct Head {
     pub unmet: Vec<String>,
     /// The main thing is among that, so it is said before the text and not after it.
     pub unmet_comes_first: bool,
+    /// No model wrote it, and no passage stood out as the answer to what is unmet.
+    #[serde(default)]
+    pub has_only_closest: bool,
     /// How much was read of each work that the report cites.
     pub reading: Vec<WorkRead>,
     /// The model that wrote it; `None` for a report of verbatim quotes, or the person's own text.
@@ -105,6 +108,22 @@ pub struct Claim {
     /// Set if the checker wrote it in place of a sentence that failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repair: Option<Box<Repair>>,
+    /// Set if it is the quote that answers the question.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Box<Answering>>,
+}
+
+/// How a quote is shown as the answer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Answering {
+    /// The bytes of the quote that are the answer itself.
+    pub marked: Range<usize>,
+    /// It is likely right, and not merely the likeliest.
+    pub is_likely: bool,
+    /// The page and the section.
+    pub place: String,
+    /// The sentence before it, if it opens with a pronoun.
+    pub lead_in: String,
 }
 
 /// A model's sentence that failed, and the one that took its place. Both are Markdown, with their markers.
@@ -178,6 +197,10 @@ pub enum Verdict {
     NotFound,
     /// Code could not verify what the judge said, or with no judge found a figure that the passage lacks.
     Doubtful,
+    /// This and the next two are the on-device judge's, and never count as passed.
+    LikelySupported,
+    LikelyContradicted,
+    Unsure,
 }
 
 /// Sentences of one source that carry a claim.

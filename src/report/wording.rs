@@ -104,7 +104,9 @@ impl Head {
             it:Questo rapporto non copre:|ja:このレポートで扱えなかった点：|ko:이 보고서에서 다루지 못한 내용:|\
             nl:Niet behandeld in dit rapport:|pl:Ten raport nie obejmuje:|pt:Este relatório não cobre:|\
             ru:В отчёте не освещено:|th:รายงานนี้ไม่ครอบคลุม:|tr:Bu raporun kapsamadıkları:|uk:У звіті не висвітлено:|zh:本报告未涵盖：";
-        self.in_its_language(headings.split('|')).unwrap_or("Not covered by this report:")
+        let closest = "No answer stands out. These are the closest passages on:";
+        let english = if self.has_only_closest { closest } else { "Not covered by this report:" };
+        self.in_its_language(headings.split('|')).unwrap_or(english)
     }
 
     /// Each choice is a language's code, a colon and the words.

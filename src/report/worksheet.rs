@@ -16,14 +16,17 @@ pub enum Filter {
 
 impl Filter {
     /// In the order that they are offered: the worst first.
-    pub const EACH: [Self; 15] = [
+    pub const EACH: [Self; 18] = [
         Self::All,
         Self::NeedsALook,
         Self::Verdict(Verdict::Contradicted),
+        Self::Verdict(Verdict::LikelyContradicted),
         Self::Verdict(Verdict::Partly),
         Self::Verdict(Verdict::NotFound),
         Self::Verdict(Verdict::Doubtful),
+        Self::Verdict(Verdict::Unsure),
         Self::Verdict(Verdict::Unchecked),
+        Self::Verdict(Verdict::LikelySupported),
         Self::Verdict(Verdict::Supported),
         Self::Verdict(Verdict::Inferred),
         Self::Verdict(Verdict::Verbatim),
@@ -100,7 +103,7 @@ impl Claim {
     pub(super) fn passages_are(&self) -> &'static str {
         match (self.check.basis.is_empty(), self.check.verdict) {
             (true, _) => "What it cites",
-            (false, Verdict::Unchecked) => "The closest passages",
+            (false, Verdict::Unchecked | Verdict::Unsure) => "The closest passages",
             (false, _) => "What the verdict rests on",
         }
     }

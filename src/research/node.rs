@@ -12,6 +12,8 @@ pub enum Node {
     Research,
     Gatherer,
     Researcher,
+    /// The on-device reader, for an answer that no model wrote.
+    Rereader,
     RoundsGate,
     ResearchGate,
     Coder,
@@ -75,6 +77,7 @@ impl Node {
             Self::Research => agent("Research", "Researching", Role::Reader, &[Evidence]),
             Self::Gatherer => agent("Search", "Researching", Role::Reader, &[Request, Planning, Evidence]),
             Self::Researcher => agent("Researcher", "Researching", Role::Reader, &[Evidence]),
+            Self::Rereader => agent("On-device reader", "Reading more closely", Role::Reader, &[Evidence, Drafts]),
             Self::RoundsGate => gate("Rounds review", &[Request, Planning, Evidence]),
             Self::ResearchGate => gate("Notes review", &[Request, Planning, Evidence]),
             Self::Coder => agent("Coder", "Writing code", Role::Main, &[Calculations]),

@@ -4,10 +4,12 @@
 mod audit;
 mod case;
 pub mod chat;
+mod device_judge;
 mod rules;
 mod rules_judge;
 
 pub use audit::examine;
 pub use case::{Authority, Case, Exhibit, Judge, Ruling, Rulings, Statement};
+pub use device_judge::DeviceJudge;
 pub use rules::{Doubt, copied, has_figure, inspect, unexplained};
 pub use rules_judge::RulesJudge;

@@ -142,6 +142,7 @@ pub fn report() -> Report {
         unmet: vec!["No source gave the height of tides on lakes.".into()],
         writer: Some("stand-in".into()),
         written: DAY,
+        has_only_closest: false,
         unmet_comes_first: true,
         reading: Vec::new(),
     };

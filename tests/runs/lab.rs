@@ -172,7 +172,7 @@ fn services(ports: &Ports) -> Services {
         (SourceKind::Papers, Rc::new(Papers::new(ports.clone(), cache, OPENALEX))),
     ];
     let client = Client::new(ports.clone(), Endpoint::parse(Endpoint::OPENROUTER).unwrap(), ApiKey::parse(KEY).ok(), 6);
-    Services { client: Some(client), sources: sources.into() }
+    Services { client: Some(client), sources: sources.into(), device: None }
 }
 
 pub fn model(id: &str) -> ModelInfo {

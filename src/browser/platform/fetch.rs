@@ -1,6 +1,6 @@
 //! HTTP through `fetch`.
 
-use futures::{StreamExt, stream};
+use futures::{Stream, StreamExt, stream};
 use gloo_net::http::{Headers, Request as Outgoing};
 use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
@@ -34,6 +34,11 @@ impl Drop for AbortOnDrop {
     }
 }
 
+pub fn chunks(bytes: web_sys::ReadableStream) -> impl Stream<Item = Result<Vec<u8>, NetworkError>> {
+    let chunks = wasm_streams::ReadableStream::from_raw(bytes).into_stream();
+    chunks.map(|chunk| chunk.map(|bytes| bytes.unchecked_into::<Uint8Array>().to_vec()).map_err(|_| NetworkError))
+}
+
 async fn send(request: Request) -> Option<Response> {
     // gloo's own setter throws on a value that no header can hold.
     let headers = web_sys::Headers::new().ok()?;
@@ -53,10 +58,8 @@ async fn send(request: Request) -> Option<Response> {
         None => builder.build(),
     };
     let response = outgoing.ok()?.send().await.ok()?;
-    let chunks = response.body().map(|body| wasm_streams::ReadableStream::from_raw(body).into_stream());
-    let body = stream::iter(chunks).flatten().map(move |chunk| {
+    let body = stream::iter(response.body().map(chunks)).flatten().inspect(move |_| {
         let _held_while_streaming = &abort;
-        chunk.map(|bytes| bytes.unchecked_into::<Uint8Array>().to_vec()).map_err(|_| NetworkError)
     });
     Some(Response {
         status: response.status(),

@@ -22,6 +22,7 @@ pub use self::{
     web_storage::WebStorage,
 };
 use crate::ports::{Ports, Random, StoreError};
+pub(super) use fetch::chunks;
 
 /// Begins the name of everything that Footnote keeps, because other apps may share the origin.
 pub const PREFIX: &str = "footnote:";
@@ -58,7 +59,7 @@ impl Random for Crypto {
     }
 }
 
-fn window() -> Window {
+pub(super) fn window() -> Window {
     js_sys::global().unchecked_into()
 }
 
@@ -77,7 +78,7 @@ fn option(name: &str, value: impl Into<JsValue>) -> js_sys::Object {
     options
 }
 
-fn store_error(error: JsValue) -> StoreError {
+pub(super) fn store_error(error: JsValue) -> StoreError {
     match error.dyn_ref::<DomException>().map(DomException::name).as_deref() {
         Some("QuotaExceededError") => StoreError::Full,
         Some("ConstraintError") => StoreError::Taken,

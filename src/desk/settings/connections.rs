@@ -2,10 +2,11 @@
 
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
-use super::{Keys, Service};
+use super::{Keys, Service, Settings};
 use crate::{
+    device::{Device, Encoder},
     evidence::{Document, Origin, SourceKind},
-    model::{Client, Endpoint},
+    model::{Client, Endpoint, ModelInfo},
     net::ApiKey,
     ports::Ports,
     research::{Options, Services},
@@ -19,6 +20,7 @@ use crate::{
 pub struct Connections {
     pub keys: Keys,
     pub library: Library,
+    pub device: Option<Rc<Device>>,
     ports: Ports,
     cache: PageCache,
     papers: Papers,
@@ -38,6 +40,7 @@ impl Connections {
         let cache = PageCache::new(ports.clone());
         Self {
             keys,
+            device: None,
             library: Library::new(ports.clone()),
             papers: Papers::new(ports.clone(), cache.clone(), OPENALEX),
             samples: Rc::new(Samples::new(ports.clone())),
@@ -46,6 +49,26 @@ impl Connections {
             cache,
             ports,
         }
+    }
+
+    pub fn with_device(self, device: Rc<Device>) -> Self {
+        Self { device: Some(device), ..self }
+    }
+
+    /// The options of a new run. For want of a key it has no model, which is no error.
+    pub fn new_run(&self, settings: &Settings, listed: &[ModelInfo]) -> Result<Options, String> {
+        let is_keyless =
+            !settings.quotes_only && Endpoint::parse(&settings.endpoint).is_ok_and(|at| self.lacks_key(&at));
+        let options =
+            Settings { quotes_only: settings.quotes_only || is_keyless, ..settings.clone() }.run_options(listed)?;
+        Ok(self.on_this_device(Options { is_keyless, ..options }, settings))
+    }
+
+    /// The options with whatever on-device models there are now.
+    pub fn on_this_device(&self, options: Options, settings: &Settings) -> Options {
+        let has = |model| self.device.as_ref().is_some_and(|device| device.has(model));
+        let device_judge = has(Encoder::Judge) && (options.models.is_none() || settings.options.device_judge);
+        Options { device_reader: has(Encoder::Reader), device_judge, ..options }
     }
 
     /// Makes no request. `Err` says what the person must set up before a run with these options can go on.
@@ -64,7 +87,7 @@ impl Connections {
                 Err(_) => {}
             }
         }
-        Ok(Services { client, sources })
+        Ok(Services { client, sources, device: self.device.clone() })
     }
 
     /// It carries the key that was entered for `endpoint`, if any.

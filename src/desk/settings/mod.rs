@@ -37,6 +37,10 @@ pub struct Settings {
     /// Tokens of context: for Ollama to load, and for models whose provider does not say.
     pub context: Option<u32>,
     pub quotes_only: bool,
+    /// The sample library was put in place of the wiki by one click, which leaving quotes only takes back.
+    pub is_trying_samples: bool,
+    /// The names of the on-device models that are not to be offered again.
+    pub declined: Vec<String>,
     /// For new runs. [`Settings::run_options`] fills in the endpoint and the models.
     pub options: Options,
     pub theme: Theme,
@@ -61,6 +65,8 @@ impl Default for Settings {
             fallback: String::new(),
             context: None,
             quotes_only: false,
+            is_trying_samples: false,
+            declined: Vec::new(),
             options: Options::default(),
             theme: Theme::System,
         }
@@ -98,7 +104,21 @@ impl Settings {
     /// Takes the addresses of `other`, and the models that go with them.
     pub fn connect_as(&mut self, other: &Self) {
         let options = Options { wiki: other.options.wiki.clone(), ..self.options.clone() };
-        *self = Self { options, quotes_only: self.quotes_only, theme: self.theme, ..other.clone() };
+        let Self { quotes_only, is_trying_samples, theme, .. } = *self;
+        *self =
+            Self { options, quotes_only, is_trying_samples, theme, declined: self.declined.clone(), ..other.clone() };
+    }
+
+    pub fn try_samples(&mut self) {
+        (self.quotes_only, self.is_trying_samples) = (true, true);
+        self.options.sources = vec![SourceKind::Samples];
+    }
+
+    pub fn set_quotes_only(&mut self, quotes_only: bool) {
+        self.quotes_only = quotes_only;
+        if std::mem::take(&mut self.is_trying_samples) && self.options.sources == [SourceKind::Samples] {
+            self.options.sources = vec![SourceKind::Wiki];
+        }
     }
 
     /// The options of a run that starts now. `listed` is what is known of the endpoint's models, and may be empty.

@@ -48,6 +48,10 @@ impl Index {
         self.lengths.get(text).copied().unwrap_or_default()
     }
 
+    pub fn texts_with(&self, term: &str) -> &[usize] {
+        self.stems.get(term).and_then(|term| self.terms.get(*term)).map_or(&[], |(_, uses)| uses)
+    }
+
     /// For each text: 1 if it has the term, less if it has a word like it, else 0.
     pub fn presence(&self, term: &str) -> Vec<f32> {
         let mut presence = vec![0.0_f32; self.lengths.len()];
@@ -58,9 +62,7 @@ impl Index {
                 }
             }
         };
-        if let Some((_, uses)) = self.stems.get(term).and_then(|term| self.terms.get(*term)) {
-            mark(uses, 1.0);
-        }
+        mark(self.texts_with(term), 1.0);
         let letters: Vec<char> = term.chars().collect();
         if letters.len() >= SHARED_LETTERS && !term.starts_with(|c: char| c.is_numeric() || is_unspaced(c)) {
             for (other, uses) in &self.terms {

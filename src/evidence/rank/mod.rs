@@ -1,8 +1,10 @@
 //! Chooses the passages of some documents that best answer a question, within a budget.
 
+pub mod answers;
 mod index;
 mod matches;
 mod question;
+mod ranker;
 mod sections;
 mod sentence_index;
 mod shortlist;
@@ -14,10 +16,11 @@ mod tests;
 use std::{collections::BTreeSet, rc::Rc};
 
 pub use matches::{best_matches, best_share, shared_wording};
+pub use ranker::Ranker;
 pub use sections::{SentenceSet, reading_tokens};
-pub use sentence_index::{SentenceIndex, opens_with_pronoun};
+pub use sentence_index::{SentenceIndex, has_personal_pronoun, opens_with_pronoun};
 
-use self::{question::Question, sentence_index::Entry};
+use self::{question::Question, ranker::in_its_place, sentence_index::Entry};
 use super::{Document, Passage, Pause, TableRead, pace::Pace, terms};
 
 /// How many sentences back the antecedent of a chain of pronouns is looked for.
@@ -145,6 +148,12 @@ impl SentenceIndex<'_> {
             table,
         })
     }
+}
+
+/// The items by their scores, highest first.
+pub fn in_order_of<T: Clone>(scores: &[f32], items: &[T]) -> Vec<T> {
+    let order = best_first(scores.iter().copied().enumerate().collect());
+    order.iter().filter_map(|(at, _)| items.get(*at).cloned()).collect()
 }
 
 /// Highest score first; equals stay in order.

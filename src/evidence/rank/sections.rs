@@ -2,11 +2,14 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
-use super::{SentenceIndex, best_first, question::Question};
+use super::{Ranker, SentenceIndex, best_first, in_its_place, in_order_of, question::Question};
 use crate::evidence::{Pause, estimate_tokens, pace::Pace};
 
 /// A longer section is offered in stretches of about this many tokens, each ending with a paragraph where it can.
 const STRETCH_TOKENS: usize = 700;
+
+/// The sentences that a ranker reads to choose among sections.
+const RERANKED: usize = 64;
 
 /// Sentences by the id of their origin and their number in it.
 pub type SentenceSet = BTreeSet<(String, usize)>;
@@ -60,6 +63,17 @@ impl SentenceIndex<'_> {
             .collect()
     }
 
+    /// Lets a ranker order the sentences that best match the question. [`Self::best_sections`] then goes by that order.
+    pub async fn consult(&mut self, ranker: &dyn Ranker, question: &str, pause: Pause<'_>) -> Result<(), String> {
+        let scores = self.scores(&Question::new(question, ""), &mut Pace::new(pause)).await;
+        let mut best = best_first(scores.into_iter().enumerate().collect());
+        best.truncate(RERANKED);
+        let entries = best.iter().filter_map(|(at, _)| self.entries.get(*at));
+        let logits = ranker.scores(question, entries.map(|it| in_its_place(it.document, it.number)).collect()).await?;
+        self.reranked = best.into_iter().map(|(at, _)| at).zip(logits).collect();
+        Ok(())
+    }
+
     /// The id of the document whose sentence best answers the question.
     pub async fn best_document(&self, question: &str, pause: Pause<'_>) -> Option<&str> {
         let scores = self.scores(&Question::new(question, ""), &mut Pace::new(pause)).await;
@@ -73,7 +87,17 @@ impl SentenceIndex<'_> {
         let odds = |stretch: &Stretch| {
             scores.get(stretch.entries.clone()).unwrap_or_default().iter().map(|score| score.exp()).sum()
         };
-        best_first(stretches.iter().map(odds).enumerate().collect()).into_iter().map(|(index, _)| index).collect()
+        let by_words = best_first(stretches.iter().map(odds).enumerate().collect());
+        let by_ranker = |(index, _): &(usize, f32)| {
+            let is_within = |at: &usize| stretches.get(*index).is_some_and(|stretch| stretch.entries.contains(at));
+            self.reranked
+                .iter()
+                .filter(|(at, _)| is_within(at))
+                .map(|(_, logit)| logit.exp())
+                .fold(0.0, |sum, it| sum + it)
+        };
+        let order = in_order_of(&by_words.iter().map(by_ranker).collect::<Vec<_>>(), &by_words);
+        order.into_iter().map(|(index, _)| index).collect()
     }
 
     fn stretches(&self, size: usize) -> Vec<Stretch> {

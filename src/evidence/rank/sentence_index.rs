@@ -22,6 +22,8 @@ pub struct SentenceIndex<'a> {
     /// The entries of each paragraph, list item or row.
     pub(super) blocks: Vec<Range<usize>>,
     pub(super) tables: Vec<IndexedTable>,
+    /// The entries that a ranker has read, with its scores.
+    pub(super) reranked: Vec<(usize, f32)>,
 }
 
 /// A sentence in the index. `text`, `heading` and `title` are numbers of texts in the index.
@@ -61,7 +63,8 @@ impl<'a> SentenceIndex<'a> {
     }
 
     async fn build(documents: &'a [Rc<Document>], questions: Option<&str>, pause: Pause<'_>) -> Self {
-        let mut sentences = Self { index: Index::default(), entries: vec![], blocks: vec![], tables: vec![] };
+        let mut sentences =
+            Self { index: Index::default(), entries: vec![], blocks: vec![], tables: vec![], reranked: vec![] };
         let mut pace = Pace::new(pause);
         for (at, document) in documents.iter().enumerate() {
             if !document.disambiguation && !documents.iter().take(at).any(|other| other == document) {
@@ -147,4 +150,11 @@ pub fn opens_with_pronoun(text: &str) -> bool {
     let opening = fold(head(text, 12));
     opening.split(|letter| !is_in_word(letter)).next().is_some_and(|word| listed(PRONOUNS, word))
         || (!opening.is_ascii() && UNSPACED_PRONOUNS.split(' ').any(|pronoun| opening.starts_with(pronoun)))
+}
+
+/// Whether a text has a word such as "he" or "them", which stands for someone named before it.
+pub fn has_personal_pronoun(text: &str) -> bool {
+    const PERSONAL: &str =
+        "he him his she her they them their er ihn ihm elle ils elles ella ellos он она они его ее их";
+    fold(text).split(|letter| !is_in_word(letter)).any(|word| listed(PERSONAL, word))
 }

@@ -2,7 +2,7 @@
 
 use super::{Element, chart, element};
 use crate::report::{
-    Block, Claim, MAX_LIST_DEPTH, Report, Row, Span, Verdict,
+    Answering, Block, Claim, MAX_LIST_DEPTH, Report, Row, Span, Verdict,
     wording::{NOT_DRAWN, REPAIRED, SIGNED_OFF},
 };
 
@@ -24,7 +24,9 @@ pub fn summary(report: &Report, busy: bool) -> Vec<Element> {
     };
     let (first, rest) = line.split_at(line.find(" · ").unwrap_or(line.len()));
     let tone = match tally {
-        _ if busy || tally.unchecked > 0 && tally.need_a_look == 0 || tally.total() == 0 => "tally",
+        _ if busy || tally.unchecked + tally.likely_supported > 0 && tally.need_a_look == 0 || tally.total() == 0 => {
+            "tally"
+        }
         _ if tally.need_a_look > 0 => "tally doubtful",
         _ => "tally sound",
     };
@@ -61,7 +63,11 @@ impl Setting<'_> {
             }
             Block::Paragraph(claims) => self.claims(element("p"), claims),
             Block::Quotation(claims) => {
-                element("blockquote").child(self.claims(element("p").set("dir", "auto"), claims))
+                let words = self.claims(element("p").set("dir", "auto"), claims);
+                match claims.iter().find_map(|claim| claim.answer.as_deref()) {
+                    Some(answer) => answer_card(answer).child(words),
+                    None => element("blockquote").child(words),
+                }
             }
             Block::List { ordered, start, depth, items } => {
                 let list = if *ordered { element("ol").set("start", &start.to_string()) } else { element("ul") };
@@ -103,11 +109,20 @@ impl Setting<'_> {
     pub fn claims(&self, parent: Element, claims: &[Claim]) -> Element {
         claims.iter().fold(parent, |parent, claim| {
             let words = match (claim.check.verdict, claim.spans.as_slice()) {
-                (Verdict::Verbatim, [Span::Text(quote)]) => self.quoted(element("span").class("words"), quote),
+                (Verdict::Verbatim, [Span::Text(quote)]) => self.verbatim(quote, claim.answer.as_deref()),
                 (_, spans) => self.spans(element("span").class("words"), spans),
             };
             parent.child(self.marks(checked(element("span"), claim).child(words), claim)).text(" ")
         })
+    }
+
+    fn verbatim(&self, quote: &str, answer: Option<&Answering>) -> Element {
+        let words = element("span").class("words");
+        let pieces = answer.and_then(|Answering { marked, .. }| {
+            Some((quote.get(..marked.start)?, quote.get(marked.clone())?, quote.get(marked.end..)?))
+        });
+        let Some((before, marked, after)) = pieces else { return self.quoted(words, quote) };
+        self.quoted(self.quoted(words, before).child(self.quoted(element("mark"), marked)), after)
     }
 
     fn marks(&self, mut parent: Element, claim: &Claim) -> Element {
@@ -157,6 +172,13 @@ impl Setting<'_> {
     }
 }
 
+fn answer_card(Answering { is_likely, place, lead_in, .. }: &Answering) -> Element {
+    let label = english("strong").text(if *is_likely { "Answer" } else { "Likeliest answer" });
+    let lead_in = (!lead_in.is_empty()).then(|| element("p").class("lead-in").set("dir", "auto").text(lead_in));
+    let heading = element("p").class("hint").child(label).text(" · ").child(element("bdi").text(place));
+    element("blockquote").class("answer").child(heading).children(lead_in)
+}
+
 pub(super) fn code(text: &str) -> Element {
     element("pre").set("dir", "ltr").child(element("code").text(text.trim_end()))
 }
@@ -170,6 +192,7 @@ fn checked(holder: Element, claim: &Claim) -> Element {
     let class = match claim.check.verdict {
         Verdict::Unchecked => "claim unchecked",
         Verdict::Contradicted => "claim doubtful contradicted",
+        Verdict::Unsure => "claim unsure",
         verdict if verdict.needs_a_look() => "claim doubtful",
         Verdict::NoClaim => "claim no-claim",
         _ => "claim",
@@ -197,6 +220,9 @@ pub(super) fn sign_of(verdict: Verdict) -> &'static str {
         Verdict::Supported => "is-supported",
         Verdict::Contradicted => "is-contradicted",
         Verdict::Partly | Verdict::NotFound | Verdict::Doubtful => "is-doubted",
+        Verdict::LikelySupported => "is-likely",
+        Verdict::LikelyContradicted => "is-unlikely",
+        Verdict::Unsure => "is-unsure",
         Verdict::Unchecked => "is-unchecked",
         Verdict::Inferred => "is-inferred",
         Verdict::Yours => "is-yours",

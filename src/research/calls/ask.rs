@@ -136,6 +136,9 @@ pub fn declined(task: &Task) -> Result<(), Halt> {
     if task.latest().spending.wrapping_up { Ok(()) } else { Err(Halt::pause(Pause::Cap)) }
 }
 
+/// The least source text that is worth a call, in tokens. Work that overflows is divided no further.
+pub const SMALLEST_WINDOW: usize = 300;
+
 /// Whether a call was too long for its model, which its caller may mend by dividing the work.
 pub fn is_overflow(halt: &Halt) -> bool {
     matches!(halt, Halt::Rest(Rest::Paused(Pause::Model(error))) if error.kind == ModelFault::ContextOverflow)

@@ -3,6 +3,7 @@
 use std::{cell::Cell, collections::BTreeMap, rc::Rc};
 
 use crate::{
+    device::Device,
     evidence::{Origin, SourceKind},
     model::Client,
     ports::Ports,
@@ -16,6 +17,8 @@ pub struct Services {
     pub client: Option<Client>,
     /// Every source that can be used, ticked or not: a gate may add one to the run.
     pub sources: BTreeMap<SourceKind, Rc<dyn Source>>,
+    /// The on-device models, whether or not they have been downloaded.
+    pub device: Option<Rc<Device>>,
 }
 
 pub struct Team {

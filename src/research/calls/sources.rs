@@ -63,6 +63,21 @@ impl Found {
         source
     }
 
+    /// Opens pages from the front of `pages` until it has `wanted`.
+    pub async fn open_first(
+        &mut self,
+        task: &Task,
+        pages: &mut dyn Iterator<Item = Page>,
+        wanted: usize,
+    ) -> Result<(), Halt> {
+        // A second pass replaces pages that were missing or only listed other pages.
+        for _ in 0..2 {
+            let batch: Vec<Page> = pages.take(wanted.saturating_sub(self.documents.len())).collect();
+            self.open(task, &batch).await?;
+        }
+        Ok(())
+    }
+
     pub async fn open(&mut self, task: &Task, pages: &[Page]) -> Result<(), Halt> {
         let readable: Vec<_> = pages.iter().filter_map(|page| Some((self.source(task, page.source)?, page))).collect();
         for read in join_all(readable.iter().map(|(source, page)| source.read(&page.locator, Freshness::Recent))).await
@@ -101,11 +116,7 @@ pub async fn search_and_read(
     let Some(source) = found.source(task, kind).filter(|_| !query.terms.is_empty()) else { return Ok(found) };
     let hits = found.keep(task, search(task, kind, source.as_ref(), query).await)?.unwrap_or_default();
     let mut pages = hits.into_iter().filter(is_new).map(|Hit { title, locator }| Page { source: kind, title, locator });
-    // A second pass replaces pages that were missing or only listed other pages.
-    for _ in 0..2 {
-        let batch: Vec<Page> = pages.by_ref().take(wanted.saturating_sub(found.documents.len())).collect();
-        found.open(task, &batch).await?;
-    }
+    found.open_first(task, &mut pages, wanted).await?;
     found.offered.extend(pages);
     Ok(found)
 }

@@ -48,6 +48,8 @@ pub enum Answer {
     Critique,
     Study,
     Refresh,
+    /// Has a model that is now on the device go over what was done without it.
+    UseDevice,
     /// Makes a copy of an earlier version the latest, by its index.
     Restore(usize),
     /// A request about a passage of the report that the person selected: their words, then the passage.
@@ -103,9 +105,9 @@ impl Gate {
         match (self, answer) {
             (G::Ready, A::Approve | A::Reject) => Err("The report is already finished.".to_owned()),
             (G::Research, A::Approve) => has_notes(state, None),
-            (_, A::Approve | A::Reject) | (G::Search(..) | G::Rounds | G::Code, A::Skip) | (G::Ready, A::Refresh) => {
-                Ok(())
-            }
+            (_, A::Approve | A::Reject)
+            | (G::Search(..) | G::Rounds | G::Code, A::Skip)
+            | (G::Ready, A::Refresh | A::UseDevice) => Ok(()),
             (G::Plan | G::Code | G::Draft | G::Ready, A::Feedback(text)) => {
                 limits::required("The feedback", text, limits::FEEDBACK).and_then(|()| needs_model())
             }

@@ -63,6 +63,9 @@ fn effects(task: &Task, gate: &Gate, answer: Answer) -> Vec<Update> {
         (_, Answer::Feedback(text)) => vec![ConversationUpdate::Said(text, String::new()).into()],
         (_, Answer::About(text, passage)) => vec![ConversationUpdate::Said(text, passage).into()],
         (_, Answer::Edit(text)) => edited(task, "Your edit", |_| text),
+        (_, Answer::UseDevice) if state.request.job == Job::CheckText => {
+            mended(task, "Checked on this device", Draft::markdown)
+        }
         (_, Answer::Correct(keys)) => mended(task, "Your corrections", |draft| {
             let (markdown, claims) = (draft.markdown(), state.sentences(draft));
             let accepted = claims.iter().filter(|claim| keys.contains(&claim.key));

@@ -32,6 +32,12 @@ impl Forget for EvidenceUpdate {
                     Err(lookup) => lookup.forget(sieve),
                 }
             }
+            Self::Reread(_, chosen) => {
+                if let Some((notes, outcome)) = chosen {
+                    notes.forget(sieve);
+                    outcome.forget(sieve);
+                }
+            }
             Self::Read(origins, extents) => {
                 origins.retain(|origin| sieve.keeps_origin(origin));
                 extents.retain(|extent| sieve.keeps_extent(extent));
@@ -56,7 +62,8 @@ impl Forget for EvidenceUpdate {
 impl Forget for Note {
     fn forget(&mut self, sieve: &mut Sieve) {
         let has_own_words = sieve.has_own_words(self);
-        let Self { text, quotes, thread, author: _, unticked, edited: _, removed: _, table, workings } = self;
+        let Self { text, quotes, thread, author: _, unticked, edited: _, removed: _, is_answer: _, table, workings } =
+            self;
         let count = quotes.len();
         quotes.retain(|quote| sieve.keeps_quote(quote));
         // The code and the inputs go with the result, which is the note's one quote.

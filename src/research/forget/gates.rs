@@ -56,6 +56,7 @@ impl Forget for Answer {
             | Self::Critique
             | Self::Study
             | Self::Refresh
+            | Self::UseDevice
             | Self::Restore(_)
             | Self::Adopt(_) => {}
         }

@@ -70,6 +70,9 @@ pub struct Note {
     /// It went with a deleted document, and only keeps its number taken.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub removed: bool,
+    /// With no model to write, it is the one that is shown as the answer.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_answer: bool,
     /// Set when it comes from a table that was read as a whole.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table: Option<TableRead>,
@@ -124,6 +127,8 @@ pub enum EvidenceUpdate {
     Gathered(usize, Gathering),
     /// The thread's new notes, and either its outcome or where it looks next.
     Noted(usize, Vec<Note>, Result<Outcome, Lookup>),
+    /// The on-device reader has been over a thread. What it chose takes the place of what matching words did.
+    Reread(usize, Option<(Vec<Note>, Outcome)>),
     /// Sources that were opened outside any thread, and how much of them was read.
     Read(Vec<Origin>, Vec<Extent>),
     /// Notes that belong to no thread, and their sources.
@@ -240,6 +245,13 @@ impl Evidence {
             }
             EvidenceUpdate::Added(notes, origins) => self.add(notes, origins),
             EvidenceUpdate::Noted(_, notes, _) => self.add(notes, &[]),
+            EvidenceUpdate::Reread(_, None) => {}
+            EvidenceUpdate::Reread(thread, Some((notes, _))) => {
+                for note in self.notes.iter_mut().filter(|note| note.thread == Some(*thread)) {
+                    note.unticked |= note.author == NoteAuthor::Ranker && !note.edited;
+                }
+                self.add(notes, &[]);
+            }
             EvidenceUpdate::Surrounded(found) => {
                 for (source, number, around) in found.iter().cloned() {
                     self.surroundings.insert((source, number), around);

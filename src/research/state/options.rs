@@ -34,6 +34,12 @@ pub struct Options {
     pub temperature: f32,
     /// The person's standing instructions.
     pub instructions: Vec<String>,
+    /// It has no model for want of a key, so it answers at once, with no review of the notes.
+    pub is_keyless: bool,
+    /// The on-device reader is there to be used.
+    pub device_reader: bool,
+    /// The on-device judge checks the sentences, in place of a model or of the rules alone.
+    pub device_judge: bool,
 }
 
 pub const MOST_SUB_QUESTIONS: usize = 8;
@@ -55,6 +61,9 @@ impl Default for Options {
             concurrency: 6,
             temperature: 0.3,
             instructions: Vec::new(),
+            is_keyless: false,
+            device_reader: false,
+            device_judge: false,
         }
     }
 }
@@ -63,6 +72,14 @@ impl Options {
     /// The length of the report, in words. `asked` is what the request asks for, or 0.
     pub fn report_words(&self, asked: usize) -> usize {
         if asked == 0 { self.depth.words() } else { asked.min(crate::research::limits::REPORT_WORDS) }
+    }
+
+    pub fn is_judged_by_model(&self) -> bool {
+        self.models.is_some() && !self.device_judge
+    }
+
+    pub fn reviews_notes(&self) -> bool {
+        self.gates.research && !(self.is_keyless && self.models.is_none())
     }
 
     pub fn most_sub_questions(&self) -> usize {
@@ -118,6 +135,15 @@ impl Depth {
             Self::Quick => 200,
             Self::Standard => 600,
             Self::Deep => 2200,
+        }
+    }
+
+    /// How many passages answer a sub-question when no model writes.
+    pub fn passages(self) -> usize {
+        match self {
+            Self::Quick => 4,
+            Self::Standard => 8,
+            Self::Deep => 16,
         }
     }
 }

@@ -115,6 +115,8 @@ pub struct Thread {
     pub last_answer: String,
     /// The answers that it waited for, as they were when it finished.
     pub built_on: Vec<String>,
+    /// The on-device reader has had its turn at it.
+    pub is_reread: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -330,6 +332,13 @@ impl Planning {
         });
     }
 
+    pub(super) fn reread(&mut self, index: usize, outcome: Option<&Outcome>) {
+        self.with_thread(index, |thread| {
+            thread.is_reread = true;
+            thread.outcome = outcome.cloned().or(thread.outcome.take());
+        });
+    }
+
     /// Lets a thread read everything again, except the sentences in `skip`.
     pub(super) fn forget_reading(&mut self, index: usize, skip: BTreeSet<(String, usize)>) {
         self.with_thread(index, |thread| thread.seen = skip);
@@ -362,6 +371,8 @@ impl Thread {
         self.feedback = Some(feedback.trim().to_owned());
         self.failures.clear();
         self.question.lookup.page = None;
+        // The person has reviewed its notes, and the reader would put others in their place.
+        self.is_reread = true;
         if !sources.is_empty() {
             self.question.sources = sources.to_vec();
         }

@@ -173,6 +173,9 @@ impl State {
             }
             EvidenceUpdate::Gathered(thread, found) => Rc::make_mut(&mut self.planning).gathered(*thread, found),
             EvidenceUpdate::Noted(thread, _, next) => Rc::make_mut(&mut self.planning).noted(*thread, next),
+            EvidenceUpdate::Reread(thread, chosen) => {
+                Rc::make_mut(&mut self.planning).reread(*thread, chosen.as_ref().map(|(_, outcome)| outcome));
+            }
             EvidenceUpdate::Refreshed(refresh, stale, ..) => {
                 Rc::make_mut(&mut self.drafts).refresh = Some(refresh.clone());
                 Rc::make_mut(&mut self.calculations).analysis.take_if(|analysis| analysis.cites_any(stale));
@@ -203,6 +206,7 @@ impl Phase {
             Update::Planning(P::Decided(_) | P::PlanApproved(_)) => self.max(Self::Researching),
             Update::Planning(P::SentBack(..) | P::Outdated(_)) => self.min(Self::Reviewing),
             Update::Evidence(E::Noted(_, notes, _)) if !notes.is_empty() => self.min(Self::Reviewing),
+            Update::Evidence(E::Reread(_, Some(_))) => self.min(Self::Reviewing),
             Update::Evidence(E::NotesApproved) | Update::Conversation(ConversationUpdate::Cancelled) => Self::Writing,
             // Whatever notes there are, the person has the report that came of them.
             Update::Drafts(DraftsUpdate::Requested) => Self::Writing,

@@ -1,5 +1,6 @@
 //! A run as the page shows it: a report, and a timeline.
 
+mod answers;
 mod notes;
 mod report;
 mod timeline;

@@ -18,6 +18,7 @@ impl State {
             language: draft.language.clone(),
             unmet: draft.unmet.clone(),
             unmet_comes_first: draft.is_unanswered || draft.is_format_1(),
+            has_only_closest: draft.author == DraftAuthor::Quotes && self.has_only_closest(draft),
             reading: Vec::new(),
             writer: if let DraftAuthor::Model(id) = &draft.author { Some(id.clone()) } else { None },
             written: draft.written,
@@ -25,6 +26,8 @@ impl State {
         let mut blocks = self.blocks(draft);
         if head.writer.is_some() && draft.is_report() {
             add_contents(&mut blocks);
+        } else if draft.author == DraftAuthor::Quotes {
+            self.mark_answers(&mut blocks);
         }
         let mut report = Report::assemble(head, blocks, &|claim| self.evidence_for(claim));
         report.head.reading =

@@ -78,6 +78,9 @@ fn tell(update: &Update, state: &State) -> Option<(Option<Node>, Option<usize>, 
             };
             on(Node::Researcher, *index, format!("Took {} and {end}", count(notes.len(), "note")), why)
         }
+        Update::Evidence(EvidenceUpdate::Reread(index, Some((notes, _)))) => {
+            on(Node::Rereader, *index, format!("Chose {}", count(notes.len(), "passage")), "")
+        }
         Update::Planning(PlanningUpdate::ResearchClosed(why)) => by(Node::Supervisor, "Ended the research", why),
         Update::Calculations(CalculationsUpdate::Coded(program)) => by(Node::Coder, "Wrote code", &program.review),
         Update::Calculations(CalculationsUpdate::Executed(Execution::Printed(_), _)) => {

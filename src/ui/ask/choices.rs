@@ -1,6 +1,6 @@
 //! The choices that change from one question to the next: depth, sources, and whether a model is used.
 
-use footnote::{evidence::SourceKind, research::Depth};
+use footnote::{desk::settings::Settings, evidence::SourceKind, research::Depth};
 use leptos::prelude::*;
 
 use crate::ui::{
@@ -12,8 +12,8 @@ use crate::ui::{
 
 const DEPTHS: [(Depth, &str, &str); 3] = [
     (Depth::Quick, "Quick", "One researcher, and a few paragraphs."),
-    (Depth::Standard, "Standard", "Several researchers, and about 500 words."),
-    (Depth::Deep, "Deep", "Rounds of reading, a critic, and about 1,500 words."),
+    (Depth::Standard, "Standard", "Several researchers, and about 600 words."),
+    (Depth::Deep, "Deep", "Rounds of reading, a critic, and 2,000 words or more."),
 ];
 
 #[component]
@@ -24,10 +24,15 @@ pub fn DepthChoice() -> impl IntoView {
             setup().change(|settings| settings.options.depth = *depth);
         }
     });
+    let promise = move || {
+        let (depth, _, with_a_model) = DEPTHS.get(chosen.get()?)?;
+        let without = format!("Up to {} passages, word for word.", depth.passages());
+        Some(if setup().has_no_model() { without } else { (*with_a_model).to_owned() })
+    };
     view! {
         <div class="depth row">
             <Segments legend="Depth" labels=DEPTHS.map(|(_, name, _)| name).to_vec() chosen choose />
-            <p class="hint">{move || Some(DEPTHS.get(chosen.get()?)?.2)}</p>
+            <p class="hint">{promise}</p>
         </div>
     }
 }
@@ -69,7 +74,7 @@ pub fn SourceChoice() -> impl IntoView {
 }
 
 fn where_passages_go() -> String {
-    let quotes_only = setup().settings.with(|settings| settings.quotes_only);
+    let quotes_only = setup().has_no_model();
     let is_hosted = setup().settings.with(|it| {
         [&it.model, &it.reader, &it.writer, &it.checker, &it.fallback]
             .iter()
@@ -92,5 +97,5 @@ fn where_passages_go() -> String {
 
 #[component]
 pub fn QuotesOnly() -> impl IntoView {
-    flag("Quotes only", |settings| settings.quotes_only, |settings, on| settings.quotes_only = on)
+    flag("Quotes only", |settings| settings.quotes_only, Settings::set_quotes_only)
 }

@@ -1,6 +1,6 @@
 //! The set-up that a newcomer sees inside the question box.
 
-use footnote::{evidence::SourceKind, sources::samples};
+use footnote::{desk::settings::Settings, sources::samples};
 use leptos::prelude::*;
 
 use crate::ui::{
@@ -23,10 +23,7 @@ pub fn FirstRun(text: RwSignal<String>, example: bool) -> impl IntoView {
         uses_a_model && !app().settings_open.get() && on_openrouter && (setup().lacks_key() || typed_here.get())
     };
     let try_samples = move |_| {
-        setup().change(|settings| {
-            settings.quotes_only = true;
-            settings.options.sources = vec![SourceKind::Samples];
-        });
+        setup().change(Settings::try_samples);
         if example && text.with_untracked(|text| text.trim().is_empty()) {
             text.set(samples::QUESTIONS[0].to_owned());
         }
@@ -36,7 +33,7 @@ pub fn FirstRun(text: RwSignal<String>, example: bool) -> impl IntoView {
         <Show when=shown>
             <section class="first-run stack" on:focusin=move |_| typed_here.set(true)>
                 <div class="row spread">
-                    <h2>"Connect a model"</h2>
+                    <h2>"Connect a model, for written reports"</h2>
                     <p class="hint">"The key stays in this tab unless it is remembered."</p>
                 </div>
                 <div class="key-row" on:change=|_| connected()>
@@ -45,10 +42,10 @@ pub fn FirstRun(text: RwSignal<String>, example: bool) -> impl IntoView {
                 </div>
                 <Remember />
                 <p class="hint">
-                    "No key? "
-                    <button class="link" on:click=try_samples>"Try the sample library with quotes only"</button>
-                    ", or "
+                    "Or "
                     <button class="link" on:click=|_| app().settings_open.set(true)>"use another provider or a local model"</button>
+                    ". No network? "
+                    <button class="link" on:click=try_samples>"Try the sample library with quotes only"</button>
                     "."
                 </p>
             </section>

@@ -21,7 +21,7 @@ use super::{
     library,
     route::{Route, set_title},
     settings::{Credit, Unsaved},
-    state::{app, desk, draft, provider, setting, setup},
+    state::{app, desk, draft, provider, setup},
     widgets::{TextArea, focus},
 };
 
@@ -30,6 +30,9 @@ const EXAMPLES: [&str; 3] = [
     "How do mRNA vaccines work, and who developed them?",
     "Which of Lagos, Dhaka, Lima, Cairo and Jakarta grew fastest since 1950, and why?",
 ];
+
+const EVERYDAY_EXAMPLES: [&str; 3] =
+    ["How long do cats live?", "When did the Berlin Wall fall?", "Who discovered oxygen?"];
 
 struct Wording {
     tab: &'static str,
@@ -122,7 +125,6 @@ pub fn Ask(job: Job) -> impl IntoView {
                 {text_box}
                 {researching.then(|| view! { <EarlierNotes question=text from /> <DepthChoice /> })}
                 <SourceChoice />
-                <FirstRun text example=researching />
                 <Show when=|| !app().settings_open.get() && !setup().settings.with(|settings| settings.quotes_only)>
                     <Credit only_when_short=true />
                 </Show>
@@ -138,6 +140,7 @@ pub fn Ask(job: Job) -> impl IntoView {
                     <span class="spinner" hidden=move || !starting.get() />
                     <button class="primary" on:click=move |_| start()>{words.button}</button>
                 </div>
+                <FirstRun text example=researching />
             </div>
             <Recent />
             {researching.then(|| view! { <Examples text /> })}
@@ -167,12 +170,13 @@ fn Examples(text: RwSignal<String>) -> impl IntoView {
         };
         view! { <li><button on:click=choose>{question}</button></li> }
     };
-    let quotes_only = setting(|settings| settings.quotes_only);
-    let examples = move || match (only_samples.get(), quotes_only.get()) {
+    let has_no_model = Memo::new(|_| setup().has_no_model());
+    let examples = move || match (only_samples.get(), has_no_model.get()) {
         // The others take a chain of searches or a calculation, which need a model.
         (true, true) => samples::QUESTIONS.split_at(2).0,
         (true, false) => samples::QUESTIONS.as_slice(),
-        (false, _) => EXAMPLES.as_slice(),
+        (false, true) => EVERYDAY_EXAMPLES.as_slice(),
+        (false, false) => EXAMPLES.as_slice(),
     };
     view! {
         <section>

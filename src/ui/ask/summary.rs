@@ -1,6 +1,6 @@
 //! What a run would use, said beside the button that starts it.
 
-use footnote::desk::settings::estimate;
+use footnote::{desk::settings::estimate, research::Options};
 use leptos::prelude::*;
 
 use crate::ui::{
@@ -20,7 +20,7 @@ pub fn Summary(estimated: bool) -> impl IntoView {
         let options = options.get().ok()?;
         setup().keys_changed.track();
         let Some(estimate) = estimate(&options, setup().connections.pays_for_search(&options)) else {
-            return Some("No model is used: you get cited passages, word for word.".to_owned());
+            return Some(without_a_model(&options, estimated).to_owned());
         };
         let tokens = grouped(estimate.tokens.next_multiple_of(1_000));
         let cap = dollars(options.caps.cost);
@@ -37,4 +37,17 @@ pub fn Summary(estimated: bool) -> impl IntoView {
         model().map(|model| view! { <button class="link" on:click=|_| app().settings_open.set(true)>{model}</button> })
     };
     view! { <p class="hint">{link} {cost}</p> }
+}
+
+fn without_a_model(options: &Options, is_research: bool) -> &'static str {
+    match (is_research, options.is_keyless) {
+        (true, true) => "No key is needed for the source’s own sentences. A key adds a written, checked report.",
+        (true, false) => "No model is used: you get cited passages, word for word.",
+        (false, _) if options.device_judge => {
+            "The on-device judge is used. A model with a key is surer, and corrects too."
+        }
+        (false, _) => {
+            "You get the closest passages, and doubts about figures. A model adds a verdict on each sentence."
+        }
+    }
 }

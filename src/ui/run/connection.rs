@@ -11,7 +11,7 @@ use leptos::prelude::*;
 
 use super::live::Live;
 use crate::ui::{
-    state::{app, provider},
+    state::{app, provider, setup},
     widgets::{Check, Hint},
 };
 
@@ -75,7 +75,8 @@ impl ConnectionChoice {
         } else {
             self.is_taken.get()
         };
-        from_settings(own).filter(|_| is_wanted).unwrap_or_else(|| own.clone())
+        let options = from_settings(own).filter(|_| is_wanted).unwrap_or_else(|| own.clone());
+        setup().settings.with_untracked(|settings| setup().connections.on_this_device(options, settings))
     }
 }
 
@@ -113,8 +114,9 @@ pub fn ConnectionOffer(connection: ConnectionChoice, #[prop(optional)] always: b
     }
 }
 
+/// `None` while Settings lacks its key, since a run never loses its model for that.
 fn from_settings(own: &Options) -> Option<Options> {
-    let Options { endpoint, models, wiki, .. } = provider().run_options().ok()?;
+    let Options { endpoint, models, wiki, .. } = provider().run_options().ok().filter(|it| !it.is_keyless)?;
     Some(Options { endpoint, models, wiki, ..own.clone() })
 }
 

@@ -58,7 +58,7 @@ pub fn list_from(state: &State, active: &[(Path, Node)], first: usize) -> Elemen
         let mark = match node {
             Some(Node::Gatherer) => doing("Searching"),
             Some(_) => doing("Reading"),
-            None => badge(thread, state.coverage(index)),
+            None => badge(state, index, state.coverage(index)),
         };
         let notes: Vec<Element> = state.evidence.notes_of(index).map(|(_, note)| words("li", "", &note.text)).collect();
         let summary = element("summary").text(&counted(notes.len(), "note"));
@@ -70,11 +70,14 @@ pub fn list_from(state: &State, active: &[(Path, Node)], first: usize) -> Elemen
     element("ol").class("plain-list threads").children(state.planning.threads.iter().enumerate().skip(first).map(item))
 }
 
-pub fn badge(thread: &Thread, coverage: Option<Coverage>) -> Element {
+pub fn badge(state: &State, thread: usize, coverage: Option<Coverage>) -> Element {
     let (class, text) = match coverage {
-        _ if thread.earlier => ("badge", "From earlier research"),
+        _ if state.planning.threads.get(thread).is_some_and(|thread| thread.earlier) => {
+            ("badge", "From earlier research")
+        }
         None => ("badge", "To do"),
         Some(Coverage::Answered) => ("badge good", "Answered"),
+        Some(Coverage::Partly) if state.request.options.models.is_none() => ("badge warn", "Not sure"),
         Some(Coverage::Partly) => ("badge warn", "Partly answered"),
         Some(Coverage::Unanswered) => ("badge bad", "Unanswered"),
     };

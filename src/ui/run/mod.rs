@@ -4,6 +4,7 @@ mod behind;
 mod caps;
 mod connection;
 mod conversation;
+mod device_offer;
 mod dock;
 mod findings;
 mod further;

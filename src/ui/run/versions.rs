@@ -14,6 +14,7 @@ use leptos::{prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
 
 use super::{
+    device_offer::DeviceOffer,
     live::Live,
     markup::{drawn, notice, words},
     requests::{RequestButton, Requests},
@@ -33,6 +34,9 @@ const QUOTED: &str =
     "These passages come closest to the question's words. With no model to read them, they may not answer it.";
 const PASTED: &str =
     "Each footnote is the closest passage that was found. It bears the sentence out only where there is a ✓.";
+
+const JUDGED_HERE: &str =
+    "A small model on this device judged these. It makes mistakes, so read the passage before you rely on a verdict.";
 
 /// What the report on show is compared with.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -96,10 +100,13 @@ pub fn Versions(live: Live, requests: Requests) -> impl IntoView {
         let is_pasted = state.request.job == Job::CheckText && author == Some(&DraftAuthor::Person);
         // Why something that was said came to nothing is told in the thread.
         let is_in_thread = state.conversation.turns.last().is_some_and(|turn| turn.end_version.is_none());
+        let says_so_itself = || report.with(|it| it.head.has_only_closest);
         let remarks = [
             notice("warn", state.drafts.notice.as_deref().filter(|_| !is_in_thread).unwrap_or_default()),
-            (author == Some(&DraftAuthor::Quotes)).then(|| words("p", "hint narrow", QUOTED)),
-            is_pasted.then(|| words("p", "hint narrow", PASTED)),
+            (author == Some(&DraftAuthor::Quotes) && !says_so_itself()).then(|| words("p", "hint narrow", QUOTED)),
+            is_pasted.then(|| {
+                words("p", "hint narrow", if state.request.options.device_judge { JUDGED_HERE } else { PASTED })
+            }),
             state.drafts.refresh.as_ref().map(refreshed),
         ];
         remarks.into_iter().flatten().collect()
@@ -121,6 +128,7 @@ pub fn Versions(live: Live, requests: Requests) -> impl IntoView {
                 <Jump label="See the work" to=".behind h2" />
             </div>
             {remarks}
+            <DeviceOffer requests />
             <NotTheReport requests version />
             <Comparison live compared report />
             <WorkedReport live version report busy open=sheet />

@@ -80,7 +80,7 @@ fn Forget() -> impl IntoView {
             <button class="danger" on:click=move |_| open.set(true)>"Forget everything"</button>
         </div>
         <Dialog title="Erase all that Footnote keeps here?" open>
-            <p>"Every run, document, setting and key is erased from this browser, in every open tab. This cannot be undone."</p>
+            <p>"Every run, document, setting, key and on-device model is erased from this browser, in every open tab. This cannot be undone."</p>
             <div class="row">
                 <button class="danger" disabled=busy on:click=forget>"Erase it all"</button>
                 <button disabled=busy on:click=move |_| open.set(false)>"Cancel"</button>

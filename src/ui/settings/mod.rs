@@ -3,6 +3,7 @@
 mod connection;
 mod controls;
 mod data;
+mod device;
 mod key;
 mod models;
 mod research;
@@ -14,6 +15,7 @@ use leptos::prelude::*;
 
 pub use self::{
     controls::flag,
+    device::Download,
     key::{Credit, KeyField, Remember},
 };
 use super::{
@@ -51,6 +53,7 @@ pub fn SettingsDialog() -> impl IntoView {
             <Part title="Your say"><research::Reviews /></Part>
             <Part title="The work"><research::Work /></Part>
             <Part title="A model for each job"><models::Roles /></Part>
+            <Part title="On this device"><device::DeviceModels /></Part>
             <Part title="Appearance">
                 <Segments legend="Theme" labels=THEMES.map(|(_, name)| name).to_vec() chosen=theme.into() choose=choose_theme />
             </Part>

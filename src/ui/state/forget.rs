@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use footnote::{
     browser::platform::{Channel, seal},
+    device::Encoder,
     ports::{Millis, StoreError},
 };
 use leptos::prelude::{location, set_timeout};
 
-use super::{app::app, desk::desk, session};
+use super::{app::app, desk::desk, device::on_device, session};
 
 const STOP: &str = "stop";
 const DONE: &str = "done";
@@ -33,7 +34,10 @@ pub async fn forget_everything() -> Result<(), StoreError> {
     OTHER_TABS.with(|tabs| tabs.post(STOP));
     stop();
     app().ports.clock.sleep(GRACE).await;
-    let result = desk().forget_everything().await;
+    let mut result = desk().forget_everything().await;
+    for model in Encoder::EACH {
+        result = result.and(on_device().device.remove(model).await);
+    }
     OTHER_TABS.with(|tabs| tabs.post(DONE));
     result.inspect(|()| start_again())
 }
@@ -41,6 +45,7 @@ pub async fn forget_everything() -> Result<(), StoreError> {
 fn stop() {
     seal();
     desk().halt();
+    Encoder::EACH.into_iter().for_each(|model| on_device().cancel(model));
     session::empty(&app().session);
 }
 

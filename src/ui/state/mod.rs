@@ -4,6 +4,7 @@
 
 mod app;
 mod desk;
+mod device;
 mod drafts;
 mod forget;
 mod provider;
@@ -16,6 +17,7 @@ mod toasts;
 pub use self::{
     app::app,
     desk::{connected, desk},
+    device::{Fetch, on_device},
     drafts::{Storable, draft, forget_drafts, kept, remembered, take_drafts},
     forget::forget_everything,
     provider::{client, provider},
@@ -26,6 +28,7 @@ pub use self::{
 /// otherwise end with one screen.
 pub fn open() {
     app();
+    on_device();
     setup();
     provider();
     desk();

@@ -11,7 +11,7 @@ use footnote::{
 };
 use leptos::{prelude::*, task::spawn_local};
 
-use super::{app::app, setup::setup};
+use super::{app::app, device::on_device, setup::setup};
 
 #[derive(Clone, Default)]
 pub struct Listing {
@@ -56,7 +56,9 @@ impl Provider {
 
     /// The options of a run that starts now, from what is known of the models without waiting.
     pub fn run_options(self) -> Result<Options, String> {
-        setup().settings.with(|settings| settings.run_options(&self.listing().catalog.models))
+        setup().keys_changed.track();
+        on_device().changed.track();
+        setup().settings.with(|settings| setup().connections.new_run(settings, &self.listing().catalog.models))
     }
 
     /// Waits a little for a list that is on its way, since without prices no money can be reserved against the cap.
@@ -81,7 +83,7 @@ impl Provider {
 
     /// Gets ready for a run, if the person has chosen an endpoint. OpenRouter is chosen by giving it a key.
     pub fn prepare(self) {
-        if untrack(|| !setup().settings.with(|settings| settings.quotes_only) && !setup().lacks_key()) {
+        if untrack(|| !setup().has_no_model()) {
             self.load_models(false);
             self.load_account();
         }

@@ -11,7 +11,7 @@ use footnote::{
 };
 use leptos::prelude::*;
 
-use super::{app::app, session};
+use super::{app::app, device::on_device, session};
 
 pub struct Setup {
     pub settings: RwSignal<Settings>,
@@ -46,7 +46,10 @@ impl Setup {
         Self {
             settings,
             endpoint: Memo::new(move |_| settings.with(|settings| Endpoint::parse(&settings.endpoint))),
-            connections: Rc::new(Connections::new(ports.clone(), Keys::new(session, ports.local.clone()))),
+            connections: Rc::new(
+                Connections::new(ports.clone(), Keys::new(session, ports.local.clone()))
+                    .with_device(on_device().device.clone()),
+            ),
             keys_changed: Trigger::new(),
             typed_for: RwSignal::new(None),
             unsaved: RwSignal::new(None),
@@ -93,6 +96,11 @@ impl Setup {
         self.unsaved.set(change(&self.connections.keys).err());
         session::mark(&app().session, &app().ports);
         self.keys_changed.notify();
+    }
+
+    /// Whether a new run would have no model, by choice or for want of a key.
+    pub fn has_no_model(&self) -> bool {
+        self.settings.with(|settings| settings.quotes_only) || self.lacks_key()
     }
 
     /// Whether the endpoint is one that needs a key, and has none.

@@ -9,8 +9,13 @@ use super::input::{read_rows, share};
 
 #[derive(Deserialize)]
 pub struct Claim {
+    #[serde(alias = "text")]
     pub claim: String,
+    #[serde(alias = "gold_evidence")]
     evidence: Evidence,
+    /// The title that the evidence stands under, if the file gives it.
+    #[serde(default, alias = "wikipedia_page")]
+    pub page: String,
     label: String,
 }
 
@@ -19,6 +24,12 @@ pub struct Claim {
 enum Evidence {
     One(String),
     Several(Vec<String>),
+    Described(Vec<Described>),
+}
+
+#[derive(Deserialize)]
+struct Described {
+    text: String,
 }
 
 impl Claim {
@@ -26,6 +37,7 @@ impl Claim {
         match &self.evidence {
             Evidence::One(passage) => vec![passage],
             Evidence::Several(passages) => passages.iter().map(String::as_str).collect(),
+            Evidence::Described(passages) => passages.iter().map(|passage| passage.text.as_str()).collect(),
         }
     }
 

@@ -7,6 +7,7 @@ mod claims;
 mod everyday;
 mod input;
 mod judge;
+mod on_device;
 mod provider;
 mod retrieval;
 mod runner;
@@ -52,9 +53,12 @@ enum Eval {
         endpoint: Option<String>,
         #[arg(long, requires = "endpoint")]
         model: Option<String>,
-        /// Ask the model about only this many claims, from the first.
-        #[arg(long, requires = "model")]
+        /// Ask a judge about only this many claims, from the first.
+        #[arg(long)]
         limit: Option<usize>,
+        /// Score the on-device judge, which is downloaded once.
+        #[arg(long, conflicts_with = "model")]
+        on_device: bool,
     },
     /// How many whole questions a real model answers rightly, and at what cost.
     Answers(answers::Arguments),
@@ -76,8 +80,11 @@ pub fn run() -> Result<(), String> {
         Command::Eval(Eval::Texts(arguments)) => block_on(texts::run(arguments)),
         Command::Eval(Eval::Everyday(arguments)) => block_on(everyday::run(arguments)),
         Command::Eval(Eval::Retrieval { file, pool }) => retrieval::run(&file, pool),
-        Command::Eval(Eval::Claims { file, endpoint: Some(endpoint), model: Some(model), limit }) => {
+        Command::Eval(Eval::Claims { file, endpoint: Some(endpoint), model: Some(model), limit, .. }) => {
             block_on(judge::run(&file, &endpoint, &model, limit))
+        }
+        Command::Eval(Eval::Claims { file, on_device: true, limit, .. }) => {
+            block_on(judge::run_on_device(&file, limit))
         }
         Command::Eval(Eval::Claims { file, .. }) => claims::run(&file),
         Command::Eval(Eval::Answers(arguments)) => block_on(answers::run(arguments)),

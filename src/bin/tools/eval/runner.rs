@@ -3,6 +3,7 @@
 use std::{fs, path::PathBuf, rc::Rc};
 
 use footnote::{
+    device::{Device, Encoder},
     evidence::SourceKind,
     graph::{Rest, Run, Standing},
     model::ModelFault,
@@ -17,7 +18,7 @@ use footnote::{
 };
 use futures::{StreamExt, TryStreamExt, stream};
 
-use super::provider::connect;
+use super::{on_device::device, provider::connect};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,6 +29,9 @@ pub struct Arguments {
     endpoint: Option<String>,
     #[arg(long, requires = "endpoint")]
     model: Option<String>,
+    /// Use the on-device reader, and for texts the on-device judge. Each is downloaded once.
+    #[arg(long)]
+    on_device: bool,
     /// Any MediaWiki. Wikipedia if left out.
     #[arg(long, default_value = "")]
     wiki: String,
@@ -73,6 +77,7 @@ impl<'a> Runner<'a> {
     pub fn with_model(kind: &str, arguments: &'a Arguments) -> Result<Self, String> {
         match arguments.model {
             Some(_) => Self::new(kind, arguments),
+            None if arguments.on_device && kind == "texts" => Self::new(kind, arguments),
             None => Err(format!("eval {kind} needs a model: give --endpoint and --model")),
         }
     }
@@ -87,16 +92,25 @@ impl<'a> Runner<'a> {
 
     /// In the order of the requests.
     pub async fn run_all(&self, requests: impl Iterator<Item = Request>) -> Result<Vec<Finished>, String> {
-        let requests = (1..).zip(requests).take(self.arguments.limit.unwrap_or(usize::MAX));
-        let runs = stream::iter(requests).map(|(number, request)| self.run(number, request));
+        let requests: Vec<Request> = requests.take(self.arguments.limit.unwrap_or(usize::MAX)).collect();
+        let is_judging = requests.iter().any(|request| request.job == Job::CheckText);
+        let models = if is_judging { Encoder::EACH.as_slice() } else { &[Encoder::Reader] };
+        let device = if self.arguments.on_device { Some(device(&self.ports, models).await?) } else { None };
+        let runs = stream::iter((1..).zip(requests)).map(|(number, request)| self.run(number, request, device.clone()));
         let finished = runs.buffered(self.arguments.jobs.max(1)).try_collect().await?;
         println!("The reports are in {}", self.folder.display());
         Ok(finished)
     }
 
-    async fn run(&self, number: usize, Request { name, job, text, depth }: Request) -> Result<Finished, String> {
-        let mut services = Services { client: None, sources: [(SourceKind::Wiki, self.wiki.clone())].into() };
-        let mut options = Options { depth, gates: Gates::HANDS_OFF, ..Options::default() };
+    async fn run(
+        &self,
+        number: usize,
+        Request { name, job, text, depth }: Request,
+        device: Option<Rc<Device>>,
+    ) -> Result<Finished, String> {
+        let (device_reader, device_judge) = (device.is_some(), device.is_some() && job == Job::CheckText);
+        let mut services = Services { client: None, sources: [(SourceKind::Wiki, self.wiki.clone())].into(), device };
+        let mut options = Options { depth, gates: Gates::HANDS_OFF, device_reader, device_judge, ..Options::default() };
         if let (Some(endpoint), Some(model)) = (&self.arguments.endpoint, &self.arguments.model) {
             let (client, main) = connect(&self.ports, endpoint, model).await?;
             services.client = Some(client);

@@ -94,6 +94,11 @@ pub async fn run(arguments: Arguments) -> Result<(), String> {
     };
     let labelled = |wanted: Label| marks.iter().filter(|(label, _)| *label == wanted).count();
     let flagged = count(&[Label::None], &[Mark::Contradicted, Mark::Flagged]);
+    println!(
+        "{} of {} true sentences were called contradicted",
+        count(&[Label::True], &[Mark::Contradicted]),
+        labelled(Label::True)
+    );
     println!("{flagged} of {} sentences with no claim were flagged", labelled(Label::None));
     println!(
         "true_passed={:.2} false_contradicted={:.2} wrong_unflagged={}",
@@ -106,7 +111,7 @@ pub async fn run(arguments: Arguments) -> Result<(), String> {
 
 fn mark(parts: &[&Claim]) -> Mark {
     let any = |test: fn(Verdict) -> bool| parts.iter().any(|part| test(part.check.verdict));
-    if any(|verdict| verdict == Verdict::Contradicted) {
+    if any(|verdict| matches!(verdict, Verdict::Contradicted | Verdict::LikelyContradicted)) {
         Mark::Contradicted
     } else if any(|verdict| verdict.needs_a_look() || verdict == Verdict::Unchecked) {
         Mark::Flagged

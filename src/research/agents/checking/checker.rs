@@ -18,7 +18,7 @@ use crate::{
         calls::ask::{is_frugal, room},
         limits,
     },
-    verify::chat,
+    verify::{RulesJudge, chat},
 };
 
 /// A Standard report in one call, where calls are to be few.
@@ -43,7 +43,11 @@ pub async fn run(task: Task) -> Route {
         let task = task.child(Key::Repair).child(round);
         let places = text.places(|_| true);
         check(&task.child(Key::Check), &mut text, &places, &hints).await?;
-        if round == limits::RETURNS || !matches!(draft.author, DraftAuthor::Model(_)) {
+        // The on-device judge errs too often for a sentence to be rewritten on its word.
+        if round == limits::RETURNS
+            || state.request.options.device_judge
+            || !matches!(draft.author, DraftAuthor::Model(_))
+        {
             break;
         }
         let Some(repaired) = repair(&task.child(Key::Call), &text, &draft, room_for(&task).await?).await? else {
@@ -63,13 +67,19 @@ pub async fn run(task: Task) -> Route {
 
 /// Takes each of these sentences that has no final verdict through as many looks as it needs.
 pub async fn check(task: &Task, text: &mut Text<'_>, places: &[usize], hints: &[Quote]) -> Result<(), Halt> {
-    let has_model = task.latest().request.options.models.is_some();
-    for claim in text.claims.iter_mut().filter(|claim| has_model && claim.check.verdict == Verdict::Unchecked) {
+    let options = &task.latest().request.options;
+    // A better judge hears again what a lesser one could not settle.
+    let is_outranked = |check: &Check| match check.verdict {
+        Verdict::Unchecked => options.models.is_some() || options.device_judge,
+        Verdict::Doubtful => options.models.is_none() && options.device_judge && check.judge == RulesJudge::NAME,
+        verdict => verdict.is_tentative() && options.is_judged_by_model(),
+    };
+    for claim in text.claims.iter_mut().filter(|claim| is_outranked(&claim.check)) {
         claim.check = Check::default();
     }
     let is_new = |place: &usize| text.claims.get(*place).is_some_and(|claim| claim.check == Check::default());
     let new: Vec<usize> = places.iter().copied().filter(is_new).collect();
-    let most = if is_frugal(task, Node::Checker).await? { LARGE_BATCH } else { SMALL_BATCH };
+    let most = if is_frugal(task, Node::Checker).await? && !options.device_judge { LARGE_BATCH } else { SMALL_BATCH };
     let room = room_for(task).await?;
     let batches = cited::batches(text, &new, most, room);
     let first_look = task.child(0_usize);

@@ -11,7 +11,7 @@ use crate::{
         EvidenceUpdate, Extent, Halt, Job, Key, State, Task, VerdictsUpdate, calls::sources::record_surroundings,
         fingerprint,
     },
-    verify::{Authority, Case, Exhibit, RulesJudge, Statement, examine},
+    verify::{Authority, Case, DeviceJudge, Exhibit, RulesJudge, Statement, examine},
 };
 
 /// Verdicts by the place of their sentence in the text.
@@ -87,8 +87,12 @@ impl<'a> Text<'a> {
             read: self.noted.clone(),
             exhibits,
         };
-        let checks = if task.latest().request.options.models.is_some() {
+        let device = task.context().services.device.as_deref().filter(|_| task.latest().request.options.device_judge);
+        let checks = if task.latest().request.options.is_judged_by_model() {
             examine(&ModelJudge(task), &case).await?
+        } else if let Some(device) = device {
+            let Ok(checks) = examine(&DeviceJudge(device), &case).await;
+            checks
         } else {
             let Ok(checks) = examine(&RulesJudge, &case).await;
             checks

@@ -12,15 +12,19 @@ use crate::{
     evidence::{Document, SentenceIndex, SentenceSet, SourceKind, estimate_tokens},
     graph::fan_out,
     report::{Check, Claim, Look, Verdict},
-    research::{Halt, Job, Key, Pause, Task, calls::ask::is_overflow},
+    research::{
+        Halt, Job, Key, Pause, Task,
+        calls::ask::{SMALLEST_WINDOW, is_overflow},
+    },
     sources::SourceError,
     verify::chat,
 };
 
 const MOST_SENTENCES: usize = 20;
-/// The most source text in one call, and the least that is worth a call, in tokens.
+/// The on-device judge takes a second or two for each, and a batch is shown only when it is done.
+const MOST_ON_DEVICE: usize = 3;
+/// The most source text in one call, in tokens.
 const LARGEST_WINDOW: usize = 32_000;
-const SMALLEST_WINDOW: usize = 300;
 /// The first look at a report's pages need only find a passage that its writer has read.
 const SECTIONS_FOR_A_REPORT: usize = 4_000;
 /// The first look for a pasted text is shared among its batches, though none gets less than the least.
@@ -52,7 +56,7 @@ impl Search<'_, '_> {
         let open = self.open(places, Look::Sections);
         let shared = (SECTIONS_FOR_A_TEXT / self.batches(&open).len().max(1)).max(LEAST_FOR_A_BATCH);
         self.look(Look::Sections, &open, &documents, if is_pasted { shared } else { SECTIONS_FOR_A_REPORT }).await?;
-        if self.task.latest().request.options.models.is_none() {
+        if !self.task.latest().request.options.is_judged_by_model() {
             return Ok(());
         }
         // A sentence that the judge gave no verdict on is not helped by more to read.
@@ -117,7 +121,8 @@ impl Search<'_, '_> {
 
     /// Batches of equal size, whose sentences take at most a third of the room.
     fn batches<'p>(&self, places: &'p [usize]) -> Vec<&'p [usize]> {
-        let most = (self.room / 3 / 80).clamp(1, MOST_SENTENCES);
+        let most = if self.text.state.request.options.device_judge { MOST_ON_DEVICE } else { MOST_SENTENCES };
+        let most = (self.room / 3 / 80).clamp(1, most);
         places.chunks(places.len().div_ceil(places.len().div_ceil(most).max(1)).max(1)).collect()
     }
 

@@ -3,14 +3,14 @@
 use futures::future::join_all;
 
 use super::{
-    selection,
+    quoting, selection, subject,
     terms::{public_terms, search_terms},
 };
 use crate::{
-    evidence::{Document, SourceKind, best_matches},
+    evidence::{Document, Passage, SourceKind, best_matches},
     research::{
         EvidenceUpdate, Extent, Gathering, Halt, Key, Node, Page, Phase, PlanningUpdate, Route, Task, Thread,
-        calls::sources::{Found, query, search_and_read},
+        calls::sources::{Found, query, record_surroundings, search_and_read},
     },
     sources::Query,
 };
@@ -21,22 +21,51 @@ const OFFERS: usize = 3;
 pub async fn run(task: Task) -> Route {
     let index = task.branch_index();
     let Some(thread) = task.state().planning.threads.get(index) else { return Ok(None) };
-    if task.emitted(Key::Found).is_none() {
-        let gathering = gather(&task, thread).await?;
-        task.emit(Key::Found, EvidenceUpdate::Gathered(index, gathering));
+    let has_model = task.latest().request.options.models.is_some();
+    if task.emitted(Key::Notes).is_some() {
+        return Ok(None);
+    } else if has_model && task.emitted(Key::Found).is_some() {
+        return Ok(Some(Node::Researcher));
     }
-    Ok(Some(Node::Researcher))
+    let (found, terms) = gather(&task, thread, has_model).await?;
+    if has_model {
+        let passages = selection::choose(&task, thread, &found.documents, &terms).await;
+        task.emit(Key::Found, EvidenceUpdate::Gathered(index, gathering(&found, passages)));
+        return Ok(Some(Node::Researcher));
+    }
+    // With no model, choosing the passages is all the reading there is.
+    let (state, skip) = (task.state(), selection::already_read(task.state(), thread));
+    let quoted = quoting::quoted(state, index, &quoting::by_words(&task, index, &found.documents, &skip).await);
+    task.emit(Key::Found, EvidenceUpdate::Gathered(index, gathering(&found, quoted.passages)));
+    record_surroundings(&task, &found.documents, quoted.notes.iter().flat_map(|note| &note.quotes));
+    task.emit(Key::Notes, EvidenceUpdate::Noted(index, quoted.notes, Ok(quoted.outcome)));
+    Ok(None)
 }
 
-async fn gather(task: &Task, thread: &Thread) -> Result<Gathering, Halt> {
+fn gathering(found: &Found, passages: Vec<Passage>) -> Gathering {
+    Gathering {
+        origins: found.documents.iter().map(|document| document.origin.clone()).collect(),
+        extents: Extent::of(&found.documents, &passages),
+        passages: passages.into(),
+        offered: found.offered.clone(),
+        failures: found.failures.clone(),
+    }
+}
+
+/// The pages, and the words that they were searched for with.
+async fn gather(task: &Task, thread: &Thread, has_model: bool) -> Result<(Found, String), Halt> {
     let terms = search_terms(task, thread).await?;
     // The person ended the run at another branch's gate.
     if task.latest().phase == Phase::Ended {
-        return Ok(Gathering::default());
+        return Ok(Default::default());
     }
     let question = &thread.question;
     let planned = thread.planned_reading().iter().map(|reading| reading.page.clone());
-    let pages: Vec<Page> = question.lookup.page.clone().into_iter().chain(planned).collect();
+    let mut pages: Vec<Page> = question.lookup.page.clone().into_iter().chain(planned).collect();
+    let earlier = subject::earlier_page(task.state()).filter(|_| !has_model);
+    if subject::keeps_the_subject(task.state(), task.branch_index()) && thread.feedback.is_none() {
+        pages.extend(earlier.clone());
+    }
     let mut kinds =
         if question.sources.is_empty() { &task.state().request.options.sources } else { &question.sources }.clone();
     // The planner has seen what the surveyed sources hold, and has chosen from them.
@@ -47,10 +76,20 @@ async fn gather(task: &Task, thread: &Thread) -> Result<Gathering, Halt> {
 
     let mut found = Found::default();
     found.open(task, &pages).await?;
-    let search = |kind: SourceKind| search(task, thread, kind, if kind.is_outside() { &public } else { &terms });
+    let search = async |kind: SourceKind| {
+        let terms = if kind.is_outside() { &public } else { &terms };
+        let question = subject::question(task.state(), task.branch_index(), terms);
+        match kind {
+            SourceKind::Wiki | SourceKind::Samples if !has_model => {
+                subject::find(task, kind, &question, &thread.question.language).await
+            }
+            _ => search(task, thread, kind, terms).await,
+        }
+    };
     for more in join_all(kinds.into_iter().map(search)).await {
         found.extend(more?);
     }
+    found.open(task, earlier.as_slice()).await?;
     let linked = found.documents.first().map(|best| linked_pages(task, best)).unwrap_or_default();
     for page in linked {
         let read = found.documents.iter().map(|document| &document.origin.title);
@@ -58,14 +97,7 @@ async fn gather(task: &Task, thread: &Thread) -> Result<Gathering, Halt> {
             found.offered.push(page);
         }
     }
-    let passages = selection::choose(task, thread, &found.documents, &terms).await;
-    Ok(Gathering {
-        origins: found.documents.iter().map(|document| document.origin.clone()).collect(),
-        extents: Extent::of(&found.documents, &passages),
-        passages: passages.into(),
-        offered: found.offered,
-        failures: found.failures,
-    })
+    Ok((found, terms))
 }
 
 async fn search(task: &Task, thread: &Thread, kind: SourceKind, terms: &str) -> Result<Found, Halt> {

@@ -4,6 +4,8 @@ pub mod branches;
 pub mod gatherer;
 mod pointers;
 mod quoting;
+pub mod rereader;
 pub mod researcher;
 mod selection;
+mod subject;
 pub mod terms;

@@ -15,7 +15,7 @@ use crate::{
     research::{
         Coverage, EvidenceUpdate, Halt, Key, Lookup, Node, Note, Outcome, Route, State, Task, Thread,
         calls::{
-            ask::{Ask, is_overflow, room},
+            ask::{Ask, SMALLEST_WINDOW, is_overflow, room},
             prompt::{Prompt, place},
             sources::{record_surroundings, stored},
         },
@@ -25,7 +25,6 @@ use crate::{
 
 /// A longer reading is divided, since a model attends less to the middle of a long text. In tokens.
 const LARGEST_WINDOW: usize = 14_000;
-const SMALLEST_WINDOW: usize = 300;
 /// A researcher may take a note for this many words of the report, or this many tokens of its reading if fewer.
 const REPORT_WORDS_PER_NOTE: usize = 25;
 const READ_TOKENS_PER_NOTE: usize = 130;

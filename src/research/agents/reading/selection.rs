@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{quoting, researcher};
 use crate::{
+    device::Encoder,
     evidence::{Document, Passage, SentenceIndex, SentenceSet, Want, reading_tokens},
     research::{Depth, State, Task, Thread},
 };
@@ -15,6 +16,9 @@ const PLANNED_CALLS: usize = 16;
 const SEARCHED_CALLS: usize = 3;
 /// A request for this many words or fewer is a request for one fact.
 const ONE_FACT_WORDS: usize = 80;
+/// With a smaller window in tokens, or more sentences than this, so little is read that the on-device reader chooses it.
+const SMALL_WINDOW: usize = 8_000;
+const HUGE_SENTENCES: usize = 5_000;
 /// The most that is read of one table for a total or a superlative, in characters.
 const MOST_OF_A_TABLE: usize = 60_000;
 
@@ -22,12 +26,8 @@ const MOST_OF_A_TABLE: usize = 60_000;
 pub async fn choose(task: &Task, thread: &Thread, documents: &[Rc<Document>], terms: &str) -> Vec<Passage> {
     let state = task.state();
     let pause = || task.context().ports.clock.breathe();
-    let question =
-        format!("{} {}", state.planning.ask(task.branch_index()), thread.feedback.as_deref().unwrap_or_default());
+    let question = quoting::question(state, task.branch_index());
     let skip = already_read(state, thread);
-    if task.latest().request.options.models.is_none() {
-        return quoting::choose(documents, &question, terms, &skip, &pause).await;
-    }
     let window = researcher::window(task);
     let mut chosen = SentenceSet::new();
     let mut unplanned = Vec::new();
@@ -51,7 +51,14 @@ pub async fn choose(task: &Task, thread: &Thread, documents: &[Rc<Document>], te
     }
     if !unplanned.is_empty() {
         let asked = format!("{question} {terms}");
-        let index = SentenceIndex::about(&unplanned, &asked, &pause).await;
+        let mut index = SentenceIndex::about(&unplanned, &asked, &pause).await;
+        let sentences: usize = unplanned.iter().map(|document| document.sentences.len()).sum();
+        let is_choosy = window < SMALL_WINDOW || sentences > HUGE_SENTENCES;
+        let is_worth_it = is_choosy && state.request.options.device_reader && Encoder::knows(&thread.question.language);
+        if let Some(device) = task.context().services.device.as_deref().filter(|_| is_worth_it) {
+            // If the reader cannot run, matching words still gives an order.
+            index.consult(device, &question, &pause).await.ok();
+        }
         chosen.extend(index.best_sections(&[&asked], budget, &skip, &pause).await);
         let want =
             Want { question: &question, terms, budget: 0, table_budget: MOST_OF_A_TABLE.min(window * 3), skip: &skip };
@@ -72,7 +79,7 @@ fn searched_budget(state: &State, thread: &Thread) -> usize {
 }
 
 /// What this thread has read, and what earlier rounds have taken notes from.
-fn already_read(state: &State, thread: &Thread) -> SentenceSet {
+pub fn already_read(state: &State, thread: &Thread) -> SentenceSet {
     let earlier = state
         .planning
         .current_threads()

@@ -74,12 +74,13 @@ impl Unmet {
         unmet
     }
 
-    /// With no writer to judge, every sub-question that is not fully answered.
+    /// With no writer to judge, every sub-question that is not fully answered and has no likeliest answer.
     pub fn in_the_quotes(state: &State) -> Self {
         let mut unmet = Self::default();
         for (index, thread) in state.planning.current_threads() {
             let has_failed = thread.outcome.as_ref().is_some_and(|outcome| !outcome.failure.is_empty());
-            if state.coverage(index) != Some(Coverage::Answered) && !has_failed {
+            let has_answer = state.evidence.notes_of(index).any(|(_, note)| note.is_answer);
+            if state.coverage(index) != Some(Coverage::Answered) && !has_failed && !has_answer {
                 unmet.add(state.planning.ask(index));
                 unmet.is_main = true;
             }

@@ -75,6 +75,9 @@ fn blank_draft(task: &Task, order: &Order) -> Draft {
     };
     let chart = state.calculations.analysis.as_ref().and_then(|analysis| analysis.chart.clone());
     match order {
+        Order::Report if report.is_some() && state.planning.current_threads().any(|(_, thread)| thread.is_reread) => {
+            Draft { label: "Read on this device".to_owned(), chart, ..blank }
+        }
         Order::Report => Draft { label: "Report".to_owned(), chart, ..blank },
         Order::Revise(request) => Draft {
             label: format!("Revised: {}", clipped(request, 80)),

@@ -124,7 +124,7 @@ fn SubQuestion(review: Review, list: NoteList, preview: Memo<Preview>, index: us
     let (live, state, edits) = (review.live, review.live.state(), list.edits);
     let mark = drawn(move || {
         let coverage = preview.read().coverage.get(index).copied().flatten();
-        live.state().planning.threads.get(index).map(|thread| badge(thread, coverage)).into_iter().collect()
+        vec![badge(&live.state(), index, coverage)]
     });
     let try_source = move |(source, label): (SourceKind, &'static str)| {
         let is_set_up = move || {

@@ -1,0 +1,75 @@
+//! Finds the subject's own page in an encyclopedia, with no model to name it.
+
+use futures::future::join_all;
+
+use crate::{
+    evidence::{SourceKind, has_personal_pronoun, keywords, subject},
+    research::{
+        Halt, Key, Page, State, Task,
+        calls::sources::{Found, query, search_and_read},
+    },
+};
+
+const PAGES: usize = 3;
+
+/// The page that the answer to the question before this one came from, in a follow-up.
+pub fn earlier_page(state: &State) -> Option<Page> {
+    let is_earlier = |thread: usize| state.planning.threads.get(thread).is_some_and(|thread| thread.earlier);
+    let mut notes = state.evidence.kept_notes().filter(|(_, note)| note.thread.is_some_and(is_earlier));
+    let origin = state.evidence.origins.get(&notes.find_map(|(_, note)| note.quotes.first())?.source)?;
+    let page = Page { source: origin.kind, title: origin.title.clone(), locator: origin.locator.clone() };
+    (origin.kind.is_surveyed() && state.request.options.sources.contains(&origin.kind)).then_some(page)
+}
+
+/// Whether a thread says "he" or "they" of the subject that came before it, and so has none to search for.
+pub fn keeps_the_subject(state: &State, thread: usize) -> bool {
+    let ask = state.planning.ask(thread);
+    let has_name = ask.split(' ').skip(1).any(|word| word.len() > 1 && word.starts_with(char::is_uppercase));
+    has_personal_pronoun(&ask) && !has_name
+}
+
+/// Words that name a thread's subject, where its own may not.
+pub fn named_in(state: &State, thread: usize) -> String {
+    match earlier_page(state) {
+        Some(page) if keeps_the_subject(state, thread) => page.title,
+        _ => state.request.question.clone(),
+    }
+}
+
+/// What to find pages on. The question says more than its key words, but only `terms` may be sent if they differ.
+pub fn question(state: &State, thread: usize, terms: &str) -> String {
+    let ask = state.planning.ask(thread);
+    match state.planning.current_threads().next() {
+        _ if terms != keywords(&ask) => terms.to_owned(),
+        Some((first, _)) if keeps_the_subject(state, thread) && !state.has_seen_private_text(first) => {
+            state.planning.ask(first)
+        }
+        _ => ask,
+    }
+}
+
+/// Reads the pages that are likeliest to be about `question`, the likeliest first.
+pub async fn find(task: &Task, kind: SourceKind, question: &str, language: &str) -> Result<Found, Halt> {
+    let search = async |round: usize, searches: Vec<String>| {
+        let each = searches.iter().enumerate().map(async |(index, terms)| {
+            let task = task.child(Key::Look).child(round).child(index);
+            search_and_read(&task, kind, &query(&task, terms, language), 0, &|_| true).await
+        });
+        join_all(each).await.into_iter().collect::<Result<Vec<Found>, Halt>>()
+    };
+    let mut lists = search(0, subject::first_searches(question)).await?;
+    let is_named = |page: &Page| subject::naming(question, &page.title) >= 1.0;
+    if lists.iter().all(|list| list.failures.is_empty() && !list.offered.iter().any(is_named)) {
+        lists.extend(search(1, subject::further_searches(question)).await?);
+    }
+    let titles: Vec<Vec<&str>> =
+        lists.iter().map(|list| list.offered.iter().map(|page| page.title.as_str()).collect()).collect();
+    let page = |title| lists.iter().flat_map(|list| &list.offered).find(|page| page.title == title).cloned();
+    let mut pages = subject::likeliest_titles(question, &titles).into_iter().filter_map(page);
+
+    let mut found = Found::default();
+    found.failures.extend(lists.iter().flat_map(|list| list.failures.first()).next().cloned());
+    found.open_first(task, &mut pages, PAGES).await?;
+    found.offered.extend(pages);
+    Ok(found)
+}
