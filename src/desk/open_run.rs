@@ -324,6 +324,10 @@ impl OpenRun {
                 this.0.run.reload().await.ok();
                 this.follow();
             } else {
+                // The network may have come back while this was pausing for want of it, when nothing would wake it.
+                if this.status().is_offline() && this.ports().http.online() {
+                    Box::pin(this.attend()).await;
+                }
                 this.0.desk.tidy(this.saving() == Saving::DurableOnly(StoreError::Full)).await;
             }
         });

@@ -11,6 +11,7 @@ mod chinese;
 mod connecting;
 mod continuing;
 mod desktop;
+mod downloads;
 mod fields;
 mod json;
 mod papers;

@@ -4,6 +4,7 @@ use std::{cell::RefCell, future::poll_fn, pin::pin, rc::Rc, task::Poll};
 
 use footnote::{
     desk::{Brief, Desk, Host, OpenRun, Status},
+    device::Device,
     evidence::SourceKind,
     model::{Client, Endpoint, ModelInfo, Prices},
     net::ApiKey,
@@ -137,6 +138,10 @@ impl Lab {
             .sources
             .insert(SourceKind::Wiki, Rc::new(Wiki::new(ports.clone(), PageCache::new(ports), wiki).unwrap()));
         self.tab_with(services)
+    }
+
+    pub fn tab_on(&self, device: Rc<Device>) -> Tab {
+        self.tab_with(Services { device: Some(device), ..services(&self.world.ports()) })
     }
 
     pub fn tab_with(&self, services: Services) -> Tab {

@@ -19,6 +19,7 @@ mod fuzzing;
 mod gates;
 mod journeys;
 mod keeping;
+mod keyless;
 mod pasted;
 mod providers;
 mod reading;

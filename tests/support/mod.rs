@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::string_slice)]
 
 mod clock;
+pub mod device;
 mod network;
 mod storage;
 mod watcher;

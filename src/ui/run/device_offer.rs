@@ -30,13 +30,10 @@ fn Offer(requests: Requests, model: Encoder) -> impl IntoView {
         is_here.get()
     });
     let (pitch, label) = match model {
-        Encoder::Reader => {
-            ("A small model can run in this page and find the answer far more often.", "Use the on-device reader")
+        Encoder::Reader => ("A small model in this page finds answers far more often.", "Use the on-device reader"),
+        Encoder::Judge => {
+            ("A small model in this page can say which sentences are likely supported.", "Use the on-device judge")
         }
-        Encoder::Judge => (
-            "A small model can run in this page and say which sentences are likely supported.",
-            "Use the on-device judge",
-        ),
     };
     let is_declined = move |settings: &Settings| settings.declined.iter().any(|name| name == model.name());
     let decline = move |_| setup().change(|settings| settings.declined.push(model.name().to_owned()));
@@ -46,7 +43,7 @@ fn Offer(requests: Requests, model: Encoder) -> impl IntoView {
         (false, true) => ().into_any(),
         (false, false) => view! {
             <div class="notice narrow stack device-offer">
-                <p>{pitch} " It is fetched once, from Hugging Face."</p>
+                <p>{pitch} " It comes from Hugging Face."</p>
                 <Download model>
                     <button class="small quiet" hidden=move || on_device().fetch(model).percent.read().is_some() on:click=decline>"No thanks"</button>
                 </Download>

@@ -4,6 +4,8 @@ mod asked;
 mod cues;
 mod marking;
 pub mod subject;
+#[cfg(test)]
+mod tests;
 
 use std::{ops::Range, rc::Rc};
 
@@ -26,6 +28,7 @@ pub enum Confidence {
 /// Sentences that may answer a question, the best first.
 pub struct Answers {
     candidates: Vec<Candidate>,
+    is_reranked: bool,
 }
 
 #[derive(Clone)]
@@ -79,7 +82,7 @@ impl Answers {
                 pace.spend(entry.cost * 4).await;
             }
         }
-        Self::sorted(candidates)
+        Self::sorted(candidates, false)
     }
 
     /// The best of these, as a ranker that reads them would order them.
@@ -93,12 +96,12 @@ impl Answers {
             candidate.score = 0.9 * logit + 0.08 * candidate.score + 1.6 * is_fact;
             candidate.merit = 0.31 * logit - 0.4;
         }
-        Ok(Self::sorted(self.candidates))
+        Ok(Self::sorted(self.candidates, true))
     }
 
-    fn sorted(candidates: Vec<Candidate>) -> Self {
+    fn sorted(candidates: Vec<Candidate>, is_reranked: bool) -> Self {
         let scores: Vec<f32> = candidates.iter().map(|candidate| candidate.score).collect();
-        Self { candidates: in_order_of(&scores, &candidates) }
+        Self { candidates: in_order_of(&scores, &candidates), is_reranked }
     }
 
     pub fn confidence(&self) -> Confidence {
@@ -106,8 +109,9 @@ impl Answers {
         let rivalry: f32 = self.candidates.iter().map(|other| (other.score - best.score).exp()).sum();
         match best.merit - rivalry.ln() {
             ..0.0 => Confidence::Low,
-            ..0.9 => Confidence::Likeliest,
-            _ => Confidence::High,
+            // However well the words match, they are right too seldom to be called the answer.
+            0.9.. if self.is_reranked => Confidence::High,
+            _ => Confidence::Likeliest,
         }
     }
 

@@ -113,7 +113,7 @@ fn with_verdicts_of<'a>(old: &Text<'a>, draft: &Draft) -> Text<'a> {
             claim.check = same.check.clone();
         }
     }
-    Text::new(old.state, claims)
+    old.with_claims(claims)
 }
 
 /// Code, not a model, put these words together, so code can say that they are the source's.

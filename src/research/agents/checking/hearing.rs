@@ -38,7 +38,13 @@ pub struct Evidence {
 impl<'a> Text<'a> {
     pub fn new(state: &'a State, claims: Vec<Claim>) -> Self {
         let noted = Rc::new(state.evidence.kept_notes().flat_map(|(_, note)| note.words()).collect());
-        Self { state, words: Rc::new(claims.iter().map(|claim| claim.text.clone()).collect()), noted, claims }
+        Self { state, words: Rc::default(), noted, claims: Vec::new() }.with_claims(claims)
+    }
+
+    /// Another text that is written from the same notes.
+    pub fn with_claims(&self, claims: Vec<Claim>) -> Self {
+        let words = Rc::new(claims.iter().map(|claim| claim.text.clone()).collect());
+        Self { state: self.state, words, noted: self.noted.clone(), claims }
     }
 
     pub fn at<'b>(&'b self, places: &'b [usize]) -> impl Iterator<Item = &'b Claim> {

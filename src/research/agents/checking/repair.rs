@@ -1,6 +1,6 @@
 //! Rewrites a model's sentences that failed. Each repair is recorded, so that it can be seen and undone.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use futures::{StreamExt, stream};
 use schemars::JsonSchema;
@@ -10,7 +10,7 @@ use super::{cited, hearing::Text};
 use crate::{
     evidence::{Quote, best_share, clipped},
     graph::fan_out,
-    report::{self, Claim, Repair, splice},
+    report::{self, Block, Claim, Repair, splice},
     research::{
         Draft, Halt, Node, Task,
         calls::{ask::Ask, prompt::Prompt},
@@ -51,7 +51,7 @@ pub async fn repair(task: &Task, text: &Text<'_>, draft: &Draft, room: usize) ->
 
     let (mut edits, mut repairs, mut hints) = (Vec::new(), draft.repairs.clone(), Vec::new());
     for (claim, after) in rewritten.into_iter().flatten() {
-        let source = markdown.get(claim.range.clone()).unwrap_or_default().trim_end();
+        let source = markdown.get(replaced(&markdown, claim)).unwrap_or_default();
         // A second repair is still undone to the writer's own sentence.
         let first = claim.repair.as_deref().cloned();
         repairs.retain(|repair| Some(repair) != first.as_ref());
@@ -59,7 +59,7 @@ pub async fn repair(task: &Task, text: &Text<'_>, draft: &Draft, room: usize) ->
         let new = Repair { before: source.to_owned(), after: String::new(), verdict: claim.check.verdict, reason };
         repairs.push(Repair { after: after.clone(), ..first.unwrap_or(new) });
         hints.extend(claim.check.basis.iter().cloned());
-        edits.push((claim.range.start..claim.range.start + source.len(), after));
+        edits.push((replaced(&markdown, claim), after));
     }
     Ok((!edits.is_empty()).then(|| Repaired { markdown: splice(&markdown, edits), repairs, hints }))
 }
@@ -105,7 +105,7 @@ async fn rewrite<'a>(
     };
     let ask = Ask::new(Node::Writer, include_str!("repair.txt"), (200 + places.len() * 160) as u32, &prompt);
     let fixes = ask.json::<Reply>(&task, "fixes").await?.map(|reply| reply.fixes).unwrap_or_default();
-    let mut rewritten = Vec::new();
+    let (old, mut rewritten) = (report::parse(&markdown), Vec::new());
     for (number, _, claim) in claims() {
         let Some(fix) = fixes.iter().find(|fix| fix.n == number) else { continue };
         let after = report::tidy(&clipped(&fix.text, 1_500), &draft.notes);
@@ -116,7 +116,7 @@ async fn rewrite<'a>(
             && after != source(claim)
             && after.starts_with('|') == source(claim).starts_with('|')
             && !after.starts_with('#')
-            && leaves_the_others_whole(&markdown, claim, &after)
+            && leaves_the_others_whole(&markdown, &old, claim, &after)
         {
             rewritten.push((claim, after));
         }
@@ -124,11 +124,14 @@ async fn rewrite<'a>(
     Ok(rewritten)
 }
 
+/// The bytes that a rewrite takes the place of. The white space after them stays.
+fn replaced(markdown: &str, claim: &Claim) -> Range<usize> {
+    claim.range.start..claim.range.start + markdown.get(claim.range.clone()).unwrap_or_default().trim_end().len()
+}
+
 /// A rewrite that runs into its neighbour could be neither shown nor undone as one repair.
-fn leaves_the_others_whole(markdown: &str, claim: &Claim, after: &str) -> bool {
-    let length = markdown.get(claim.range.clone()).unwrap_or_default().trim_end().len();
-    let repaired = splice(markdown, vec![(claim.range.start..claim.range.start + length, after.to_owned())]);
-    let (old, new) = (report::parse(markdown), report::parse(&repaired));
+fn leaves_the_others_whole(markdown: &str, old: &[Block], claim: &Claim, after: &str) -> bool {
+    let new = report::parse(&splice(markdown, vec![(replaced(markdown, claim), after.to_owned())]));
     let kept: BTreeSet<&str> = report::claims(&new).into_iter().map(|claim| claim.text.as_str()).collect();
-    report::claims(&old).into_iter().filter(|claim| !kept.contains(claim.text.as_str())).count() <= 1
+    report::claims(old).into_iter().filter(|claim| !kept.contains(claim.text.as_str())).count() <= 1
 }

@@ -43,7 +43,9 @@ pub fn quoted(state: &State, thread: usize, answers: &Answers) -> Quoted {
         // The best sentence comes first, and the report puts what it leans on beside it.
         if !notes.is_empty()
             && opens_with_pronoun(text(numbers.start))
-            && before.zip(first).is_some_and(|(before, first)| before.block == first.block)
+            && before
+                .zip(first)
+                .is_some_and(|(before, first)| before.block == first.block && !opens_with_pronoun(&before.text))
         {
             numbers.start -= 1;
         }

@@ -35,7 +35,7 @@ pub async fn report(writers: &Writers<'_>, is_frugal: bool) -> Result<Vec<Option
     }
     let opening_words = (words / 12).clamp(50, 110);
     let (opening, sections) = join(
-        opening(writers, opening_words),
+        opening(writers, opening_words, fits),
         outline(&task.child(Key::Outline), words.saturating_sub(opening_words), room),
     )
     .await;
@@ -68,10 +68,10 @@ async fn whole(writers: &Writers<'_>, words: usize) -> Result<Option<Written>, H
     writers.write(Part { index: 0, words, prompt: &prompt, shape: &str::to_owned, least_batch: LEAST_BATCH }).await
 }
 
-async fn opening(writers: &Writers<'_>, words: usize) -> Result<Option<Written>, Halt> {
+/// `sees_all` if every note fits its prompt.
+async fn opening(writers: &Writers<'_>, words: usize, sees_all: bool) -> Result<Option<Written>, Halt> {
     let state = writers.task.state();
     let mut notes = state.evidence.kept_numbers();
-    let sees_all = tokens_of(state, &notes) <= room(writers.task, Node::Writer, 1_200) * 3 / 4;
     if !sees_all {
         // Each sub-question's first notes come first, in case the rest do not fit.
         let turn = |number: &u32| {

@@ -50,6 +50,7 @@ pub struct Writers<'a> {
     /// `None` where calls are to be few, and the checker takes the whole text at its end.
     to_check: Option<UnboundedSender<(Text<'a>, Vec<usize>)>>,
     sent: RefCell<BTreeSet<String>>,
+    unwritten: Text<'a>,
 }
 
 /// Runs `write`, and checks what it writes meanwhile unless calls are to be few.
@@ -60,7 +61,8 @@ pub async fn while_checking<'a, T>(
     write: impl AsyncFnOnce(Writers<'a>) -> Result<T, Halt>,
 ) -> Result<T, Halt> {
     let (sender, batches) = unbounded();
-    let writers = Writers { task, draft, to_check: (!is_frugal).then_some(sender), sent: RefCell::default() };
+    let (to_check, unwritten) = ((!is_frugal).then_some(sender), Text::new(task.state(), Vec::new()));
+    let writers = Writers { task, draft, to_check, sent: RefCell::default(), unwritten };
     let checks = &task.child(Key::Check);
     let check = |(text, places): (Text<'a>, Vec<usize>)| async move { cited::check(checks, &text, &places, &[]).await };
     let (written, checked) =
@@ -138,7 +140,7 @@ impl Writers<'_> {
             }
             let is_due = if is_whole && index + 1 == blocks.len() { !open.is_empty() } else { open.len() >= least };
             if is_due && !matches!(block, Block::Heading { .. }) {
-                let (text, places) = (Text::new(state, claims.clone()), std::mem::take(&mut open));
+                let (text, places) = (self.unwritten.with_claims(claims.clone()), std::mem::take(&mut open));
                 if self.sent.borrow_mut().insert(fingerprint(text.at(&places).map(|claim| claim.key.as_str()))) {
                     sender.unbounded_send((text, places)).ok();
                 }
