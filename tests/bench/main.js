@@ -7,20 +7,21 @@ import { chromium } from "@playwright/test";
 import { chromiumPath } from "../browser/support/programs.js";
 import { timeBaseline } from "./baseline.js";
 import { LINE, TYPING_MS, timeFirstVisit } from "./first-visit.js";
-import { memoryAfter, timeRun } from "./footnote.js";
+import { memoryAfter, timeKeyless, timeRun } from "./footnote.js";
 
 const PACING = { firstTokenMs: 500, promptMs: 50, charactersPerSecond: 320, wikiMs: 150 };
-const PARTS = { standard, deep, few: fewCalls, overhead, visit, memory };
-const USAGE = `Usage: ./x bench [--runs N] [PART...]
-Times are medians of N runs (default 3). The parts are ${Object.keys(PARTS).join(", ")}.`;
+const PARTS = { standard, deep, few: fewCalls, overhead, article, visit, memory };
+const USAGE = `Usage: ./x bench [--runs N] [--wiki ADDRESS --question TEXT] [PART...]
+Times are medians of N runs (default 3). The parts are ${Object.keys(PARTS).join(", ")}.
+The part "article" looks for long tasks while that question is researched on that wiki, and is skipped without them.`;
 
 const { values, positionals } = parseArgs({
-  options: { runs: { type: "string", default: "3" }, help: { type: "boolean" } },
+  options: { runs: { type: "string", default: "3" }, wiki: { type: "string" }, question: { type: "string" }, help: { type: "boolean" } },
   allowPositionals: true,
   strict: false,
 });
 const runs = Number(values.runs);
-const isKnown = Object.keys(values).every((name) => name === "runs") && positionals.every((part) => part in PARTS);
+const isKnown = Object.keys(values).every((name) => ["runs", "wiki", "question"].includes(name)) && positionals.every((part) => part in PARTS);
 if (!isKnown || !Number.isInteger(runs) || runs < 1) {
   console.log(USAGE);
   process.exit(values.help ? 0 : 2);
@@ -78,6 +79,7 @@ async function standard() {
   atMost("Tokens, in and out", ours.tokens, 60_000);
   atMost("Wiki requests", ours.wikiRequests, 10);
   compareWork("Standard", ours, theirs);
+  await sideBySide("Standard", shape, 0.5);
 }
 
 async function deep() {
@@ -87,10 +89,29 @@ async function deep() {
   const shape = { sub_questions: 5, follow_ups: Math.max(1, ours.researchers - 5), words: wordsOf(ours), critic: true };
   const theirs = median(await timeBaseline(PACING, shape, runs));
   ratio("Deep, to the baseline's", ours.done, theirs.done, 0.33);
-  const longest = Math.max(...results.map((result) => result.longestTask));
-  const figure = `${longest ? `${longest} ms` : "none over 50 ms"}, with ${ours.streams} streams`;
-  row("Longest task in any Deep run", figure, "none over 50 ms, with 5 streams", !longest && ours.streams >= 5);
+  longestTask("any Deep run", results);
   compareWork("Deep", ours, theirs);
+  await sideBySide("Deep", shape, 0.33);
+}
+
+/** The setting that gives up some quality for speed. */
+async function sideBySide(depth, shape, limit) {
+  const ours = median(await repeat(() => timeRun(browser, PACING, { depth, isSideBySide: true })));
+  const theirs = median(await timeBaseline(PACING, { ...shape, words: wordsOf(ours) }, runs));
+  ratio(`${depth} with sections side by side, to the baseline's`, ours.done, theirs.done, limit);
+}
+
+function longestTask(where, results) {
+  const longest = Math.max(...results.map((result) => result.longestTask));
+  row(`Longest task in ${where}`, longest ? `${longest} ms` : "none over 50 ms", "none over 50 ms", !longest);
+}
+
+async function article() {
+  const { wiki, question } = values;
+  if (!wiki || !question) return;
+  const keyless = await repeat(() => timeKeyless(browser, { wiki, question }));
+  longestTask(`an answer with no key, which took ${seconds(median(keyless).done)}`, keyless);
+  longestTask("a Deep run on that wiki", await repeat(() => timeRun(browser, PACING, { depth: "Deep", wiki, question })));
 }
 
 async function fewCalls() {

@@ -4,11 +4,11 @@ import { CALL, ask, button, expect, field, finishedReport, report, test } from "
 import { REFERENCE, scoreInWorker } from "./engine.js";
 import { filesOf, serveModel } from "./mirror.js";
 
-const STOAT = `The stoat is a small hunter of the north. Stoats often meet owls, and they keep away from them.
+const STOAT = `The stoat is a small hunter of the north.
 
 == Habits ==
-Rabbits make up most of what it takes, with voles and eggs in spring. A stoat may have a meal for an hour.`;
-const QUESTION = "What does a stoat mostly hunt for a meal?";
+Its coat is brown in summer and white in winter. Traps for stoats are marked with a colour by the warden who set them.`;
+const QUESTION = "What colour is a stoat?";
 
 const card = (page) => report(page).locator("blockquote.answer");
 const shelved = (page) => page.evaluate(async () => (await (await caches.open("footnote:models")).keys()).length);
@@ -27,7 +27,7 @@ test("the reader resumes its download, betters the answer on show, works offline
   await page.goto("./");
   await ask(page, QUESTION);
   const first = (await finishedReport(page)).locator("[data-verdict]").first();
-  await expect(first).not.toContainText("Rabbits");
+  await expect(first).toContainText("Traps");
 
   mirror.holdAfter = 30_000_000;
   const reader = await openModel(page, "reader");
@@ -43,7 +43,7 @@ test("the reader resumes its download, betters the answer on show, works offline
   mirror.close();
   await page.keyboard.press("Escape");
 
-  await expect(card(page)).toContainText("Rabbits make up most");
+  await expect(card(page)).toContainText("brown in summer");
   await finishedReport(page);
   await inspect(page, "device-answer");
 

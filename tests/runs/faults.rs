@@ -259,6 +259,21 @@ fn going_offline_pauses_a_run_and_coming_back_resumes_it() {
 }
 
 #[test]
+fn a_network_that_returns_while_the_pause_is_being_stored_resumes_the_run() {
+    let lab = Lab::new(1);
+    let tab = lab.tab();
+    lab.world.network.set_online(false);
+    lab.world.storage.durable_delay.set(50);
+    let run = tab.run(tab.desk.start(brief(TIDES, options()))).unwrap();
+    lab.world.run_until(tab.with(std::future::pending::<()>()), || matches!(run.status(), Status::Paused(_)));
+    assert!(run.is_driving());
+    lab.world.network.set_online(true);
+    tab.run(tab.desk.wake());
+    tab.wait(60_000);
+    assert_eq!(run.status(), Status::Waiting);
+}
+
+#[test]
 fn input_past_a_limit_is_refused_before_anything_is_stored() {
     let lab = Lab::new(1);
     let tab = lab.tab();

@@ -115,7 +115,7 @@ fn quotes_that_lack_the_subject_of_a_question_do_not_answer_it() {
     let tab = Lab::new(1).tab();
     for (question, is_answered) in [("What causes earthquakes?", false), ("What causes tides?", true)] {
         let run = tab.start(brief(question, Options { sources: vec![SourceKind::Samples], ..Options::default() }));
-        assert_eq!(run.state().coverage(0) == Some(Coverage::Answered), is_answered, "{question}");
+        assert_eq!(run.state().evidence.notes.iter().any(|note| note.is_answer), is_answered, "{question}");
     }
 }
 

@@ -133,7 +133,7 @@ fn each_note_goes_to_one_section_whose_writer_has_its_sentences_and_the_opening(
         (call.kind() == "outline").then(|| call.say(json!({ "sections": sections })))?
     });
     let tab = lab.tab();
-    let run = tab.start(brief(TIDES, Options { depth: Depth::Deep, ..options() }));
+    let run = tab.start(brief(TIDES, Options { depth: Depth::Deep, writes_side_by_side: true, ..options() }));
     let report = tab.finish(&run);
     let headings: Vec<&str> = report
         .blocks

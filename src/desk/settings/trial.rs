@@ -113,7 +113,8 @@ async fn try_judge(client: &Client, model: &ModelInfo) -> Result<Finding, ModelE
         passed_false += usize::from(passed && !is_true);
         doubted_true += usize::from(!passed && is_true);
     }
-    let (id, advice) = (&model.id, "Choose a stronger model as the Fact checker.");
+    let (id, advice) =
+        (&model.id, "Choose a stronger model as the Fact checker, or use the judge under On this device.");
     let (tone, text) = match (passed_false, doubted_true) {
         (0, 0) => (Tone::Good, format!("As the fact checker, {id} judged {} test sentences correctly.", CLAIMS.len())),
         (0, _) => (

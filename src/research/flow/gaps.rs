@@ -49,8 +49,7 @@ pub fn sources_read(prompt: Prompt, state: &State) -> Prompt {
 /// A page that the run has opened, by its title, if there is anything in it left to find.
 fn page_to_reread(state: &State, title: &str) -> Option<Page> {
     let origin = state.evidence.origins.values().find(|origin| origin.title.eq_ignore_ascii_case(title))?;
-    // A request on a finished report asks something new, which the notes on any page may have passed over.
-    let has_more = state.drafts.has_draft() || state.work_read(&origin.id).is_some_and(|work| work.read < work.total);
+    let has_more = state.serves_a_request() || state.work_read(&origin.id).is_some_and(|work| work.read < work.total);
     let page = Page { source: origin.kind, title: origin.title.clone(), locator: origin.locator.clone() };
     (has_more && origin.kind.is_surveyed()).then_some(page)
 }
@@ -74,7 +73,7 @@ pub fn follow_ups(state: &State, gaps: &[Gap], why: &str) -> Vec<Update> {
             || state.evidence.notes.len() >= limits::NOTES;
         let reread = page_to_reread(state, &terms);
         let is_repeat = reread.is_none()
-            && !state.drafts.has_draft()
+            && !state.serves_a_request()
             && searched.iter().any(|earlier| same_search(earlier, &terms));
         if is_full || plain.ask.is_empty() || is_repeat {
             continue;

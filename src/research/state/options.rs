@@ -21,6 +21,8 @@ pub struct Options {
     pub gates: Gates,
     /// Asks for the critic at a depth that would go without.
     pub critic: bool,
+    /// Several writers share a report, which is quicker and reads worse.
+    pub writes_side_by_side: bool,
     pub sources: Vec<SourceKind>,
     /// As the person typed it; empty for Wikipedia.
     pub wiki: String,
@@ -53,6 +55,7 @@ impl Default for Options {
             sub_questions: None,
             gates: Gates::default(),
             critic: false,
+            writes_side_by_side: false,
             sources: vec![SourceKind::Wiki],
             wiki: String::new(),
             sites: Sites::default(),

@@ -28,6 +28,11 @@ impl State {
         last.and_then(|last| self.drafts.versions.get(last)).is_some_and(|draft| draft.stage == Stage::Checked)
     }
 
+    /// Whether the person has asked something of a report. What was read before may well answer that.
+    pub(in crate::research) fn serves_a_request(&self) -> bool {
+        self.conversation.turns.last().is_some_and(|turn| turn.end_version.is_none())
+    }
+
     /// How far a finished thread is answered by the notes that are still ticked.
     pub fn coverage(&self, thread: usize) -> Option<Coverage> {
         let found = self.planning.threads.get(thread)?.outcome.as_ref()?.coverage;

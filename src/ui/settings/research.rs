@@ -121,6 +121,7 @@ pub fn Work() -> impl IntoView {
                 })
             />
         </div>
+        {flag("Write sections side by side, which is quicker and reads worse", |it| it.options.writes_side_by_side, |it, on| it.options.writes_side_by_side = on)}
         {flag("Ask the critic at every depth", |it| it.options.critic, |it, on| it.options.critic = on)}
     }
 }

@@ -47,6 +47,8 @@ fn random_brief(random: &mut Rng) -> Brief {
         } else {
             Caps::default()
         },
+        writes_side_by_side: random.u8(..4) == 0,
+        is_keyless: random.bool(),
         ..options()
     };
     match random.u8(..16) {

@@ -107,8 +107,9 @@ fn prose(prompt: &Prompt, part: &str, notes: Vec<(usize, &str)>) -> String {
         );
         text += if (turn + 1) % SENTENCES_PER_PARAGRAPH == 0 { "\n\n" } else { " " };
         // A heading follows the opening and every second paragraph after it, if there is more to come.
-        let is_due =
-            part.contains("then sections") && (turn + 1) % (2 * SENTENCES_PER_PARAGRAPH) == SENTENCES_PER_PARAGRAPH;
+        let is_due = part.starts_with("The whole report")
+            && part.contains("\"## \"")
+            && (turn + 1) % (2 * SENTENCES_PER_PARAGRAPH) == SENTENCES_PER_PARAGRAPH;
         if let Some((_, next)) = sources.get(turn + 1).filter(|_| is_due && text.chars().count() + 40 < length) {
             text += &format!("## {}\n\n", heading(prompt, next));
         }

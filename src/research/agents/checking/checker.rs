@@ -38,20 +38,20 @@ pub async fn run(task: Task) -> Route {
     if draft.author == DraftAuthor::Quotes {
         mark_quotes(&task.child(Key::Check), &mut text);
     }
+    // The on-device judge errs too often for a sentence to be rewritten on its word.
+    let mut may_repair = matches!(draft.author, DraftAuthor::Model(_)) && !state.request.options.device_judge;
     let mut hints = Vec::new();
     for round in 0..=limits::RETURNS {
         let task = task.child(Key::Repair).child(round);
         let places = text.places(|_| true);
-        check(&task.child(Key::Check), &mut text, &places, &hints).await?;
-        // The on-device judge errs too often for a sentence to be rewritten on its word.
-        if round == limits::RETURNS
-            || state.request.options.device_judge
-            || !matches!(draft.author, DraftAuthor::Model(_))
-        {
+        may_repair &= round < limits::RETURNS;
+        look(&task.child(Key::Check), &mut text, &places, &hints, may_repair).await?;
+        if !may_repair {
             break;
         }
         let Some(repaired) = repair(&task.child(Key::Call), &text, &draft, room_for(&task).await?).await? else {
-            break;
+            may_repair = false;
+            continue;
         };
         task.emit(Key::Text, DraftsUpdate::Repaired(repaired.markdown.clone(), repaired.repairs.clone()));
         draft = Draft { parts: vec![repaired.markdown], repairs: repaired.repairs, ..draft };
@@ -67,6 +67,18 @@ pub async fn run(task: Task) -> Route {
 
 /// Takes each of these sentences that has no final verdict through as many looks as it needs.
 pub async fn check(task: &Task, text: &mut Text<'_>, places: &[usize], hints: &[Quote]) -> Result<(), Halt> {
+    look(task, text, places, hints, false).await
+}
+
+/// With `repairs_follow`, a sentence whose passage has been found goes no further, since a rewrite costs far less than
+/// reading its pages whole. It has those looks afterwards if it still fails.
+async fn look(
+    task: &Task,
+    text: &mut Text<'_>,
+    places: &[usize],
+    hints: &[Quote],
+    repairs_follow: bool,
+) -> Result<(), Halt> {
     let options = &task.latest().request.options;
     // A better judge hears again what a lesser one could not settle.
     let is_outranked = |check: &Check| match check.verdict {
@@ -97,7 +109,7 @@ pub async fn check(task: &Task, text: &mut Text<'_>, places: &[usize], hints: &[
     // No page can settle what rests on a calculation.
     let is_calculated = |claim: &Claim| claim.check.basis.iter().any(|quote| text.state.evidence.is_calculated(quote));
     places.retain(|place| !text.claims.get(*place).is_some_and(is_calculated));
-    Search { task: &task.child(1_usize), text, room }.widen(&places).await
+    Search { task: &task.child(1_usize), text, room }.widen(&places, repairs_follow).await
 }
 
 /// Decided once, so that a replay makes the same calls.

@@ -43,7 +43,7 @@ pub struct Search<'a, 'b> {
 
 impl Search<'_, '_> {
     /// Takes the sentences at `places` as far as each needs.
-    pub async fn widen(&mut self, places: &[usize]) -> Result<(), Halt> {
+    pub async fn widen(&mut self, places: &[usize], repairs_follow: bool) -> Result<(), Halt> {
         if self.open(places, Look::Elsewhere).is_empty() {
             return Ok(());
         }
@@ -63,7 +63,10 @@ impl Search<'_, '_> {
         let has_verdict = |place: &usize| {
             documents.is_empty() || self.text.claims.get(*place).is_some_and(|claim| claim.check.looked.is_some())
         };
-        let places: Vec<usize> = places.iter().copied().filter(has_verdict).collect();
+        let waits_for_repair = |place: &usize| {
+            repairs_follow && self.text.claims.get(*place).is_some_and(|claim| !lacks_a_source(claim, is_pasted))
+        };
+        let places: Vec<usize> = places.iter().copied().filter(|it| has_verdict(it) && !waits_for_repair(it)).collect();
         self.look(Look::Pages, &self.open(&places, Look::Pages), &documents, LARGEST_WINDOW).await?;
 
         let mut lacking = self.open(&places, Look::Elsewhere);
@@ -273,7 +276,8 @@ impl Search<'_, '_> {
         }
         checks.retain(|(place, _)| heard.contains(place));
         for (_, check) in checks.iter_mut().filter(|(_, check)| check.verdict.needs_a_look()) {
-            if skip.len() >= total {
+            // The on-device judge reads only the closest sentences of what it is shown.
+            if skip.len() >= total && !check.verdict.is_tentative() {
                 check.looked = check.looked.max(Some(Look::Pages));
             } else if look == Look::Pages && windows == 0 {
                 check.reason += " The pages were too long for the judge to read to their end.";

@@ -256,7 +256,9 @@ fn next_lookup(state: &State, thread: &Thread, gap: &Gap) -> Option<Lookup> {
     // Reading planned sections was no search, so the rest of their page may still be asked for.
     let was_planned = thread.readings == 1 && !thread.question.reading.is_empty();
     let is_new = page.is_some() || was_planned || !made.any(|searched| same_search(searched, &terms));
-    (is_new && thread.readings < limits::READINGS).then_some(Lookup {
+    // A later round is itself another try, unless the person asked for it.
+    let is_a_retry = thread.question.round > 1 && thread.feedback.is_none() && !state.serves_a_request();
+    (is_new && thread.readings + usize::from(is_a_retry) < limits::READINGS).then_some(Lookup {
         terms,
         page,
         private: thread.question.lookup.private,

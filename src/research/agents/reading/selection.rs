@@ -27,7 +27,8 @@ pub async fn choose(task: &Task, thread: &Thread, documents: &[Rc<Document>], te
     let state = task.state();
     let pause = || task.context().ports.clock.breathe();
     let question = quoting::question(state, task.branch_index());
-    let skip = already_read(state, thread);
+    let mut skip = already_read(state, thread);
+    skip.extend(read_by_others(&task.latest(), thread, documents));
     let window = researcher::window(task);
     let mut chosen = SentenceSet::new();
     let mut unplanned = Vec::new();
@@ -71,8 +72,10 @@ pub async fn choose(task: &Task, thread: &Thread, documents: &[Rc<Document>], te
 
 /// In tokens, for pages that the planner has not seen.
 fn searched_budget(state: &State, thread: &Thread) -> usize {
+    let fills_a_gap = thread.readings > 0 || thread.question.round > 1;
     match state.request.options.depth {
         _ if (1..=ONE_FACT_WORDS).contains(&thread.question.words) => 2_500,
+        _ if fills_a_gap && !state.serves_a_request() => 5_000,
         Depth::Quick | Depth::Standard => 8_000,
         Depth::Deep => 12_000,
     }
@@ -80,12 +83,26 @@ fn searched_budget(state: &State, thread: &Thread) -> usize {
 
 /// What this thread has read, and what earlier rounds have taken notes from.
 pub fn already_read(state: &State, thread: &Thread) -> SentenceSet {
-    let earlier = state
-        .planning
-        .current_threads()
-        .map(|(_, other)| other)
-        .filter(|other| other.question.round < thread.question.round);
-    // A request on a finished report asks something new, which a section that was read before may well answer.
-    let earlier = earlier.filter(|_| !state.drafts.has_draft());
+    let others = state.planning.current_threads().map(|(_, other)| other).filter(|_| !state.serves_a_request());
+    let earlier = others.filter(|other| other.question.round < thread.question.round);
     earlier.chain([thread]).flat_map(|thread| thread.seen.iter().cloned()).collect()
+}
+
+/// What the plan gives to other researchers, who note whatever the whole question needs. A link in a chain asks
+/// something that they could not know to look for.
+fn read_by_others(state: &State, thread: &Thread, documents: &[Rc<Document>]) -> SentenceSet {
+    let mut read = SentenceSet::new();
+    if thread.readings == 0
+        || thread.feedback.is_some()
+        || !thread.question.after.is_empty()
+        || state.serves_a_request()
+    {
+        return read;
+    }
+    for reading in state.planning.current_threads().flat_map(|(_, other)| &other.question.reading) {
+        let sentences = documents.iter().filter(|it| it.origin.id == reading.source).flat_map(|it| &it.sentences);
+        let planned = sentences.enumerate().filter(|(_, sentence)| reading.sections.contains(&sentence.section));
+        read.extend(planned.map(|(number, _)| (reading.source.clone(), number)));
+    }
+    read
 }

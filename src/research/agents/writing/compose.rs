@@ -1,4 +1,4 @@
-//! Writes a first report: by one writer if it is short, and otherwise as an opening and sections side by side.
+//! Writes a first report: by one writer where it can, and otherwise as an opening and sections side by side.
 
 use futures::{StreamExt, future::join, stream};
 
@@ -14,13 +14,25 @@ use crate::{
 
 /// Below this a report needs no sections.
 const WORDS_FOR_SECTIONS: usize = 250;
-/// Up to this length readers prefer one writer's report, which repeats less and introduces its people, so it is worth the wait.
-const MOST_BEST_WRITTEN_WHOLE: usize = 750;
-/// Above this one writer falls short of the length, even where calls are to be few.
+/// From this length a report needs a line of argument and a conclusion.
+const LONG_FORM: usize = 1_000;
+/// Above this one writer falls short of the length. Up to it, readers prefer one writer's report, so it is worth the wait.
 const MOST_FOR_ONE_WRITER: usize = 2_500;
 const LEAST_BATCH: usize = 3;
-/// While writers fill every slot, checks can only queue, and a few large ones clear sooner than many small ones.
-const CROWDED_BATCH: usize = 10;
+/// For a long report. Each call to the judge repeats its instructions and the context.
+const LARGER_BATCH: usize = 10;
+
+const SHORT_REPORT: &str = ", as brisk and plain as a good chat answer. Begin with the answer itself, in two or three \
+    sentences. Go on under \"## \" headings that follow the parts of the question and assert nothing, and do not tell \
+    again what you began with. Spend the words on the heart of the question, and draw the conclusions that the facts \
+    allow; drop minor names and trivia. If a story is asked for, tell it as one flowing narrative with its liveliest \
+    details, and with no lists or subheadings. End with no summary and no open questions.";
+const LONG_REPORT: &str = ", as one piece of long-form writing with a line of argument that carries from each paragraph \
+    to the next. Open with the answer in a short paragraph. Then write sections under \"## \" headings that follow the \
+    parts of the question and assert nothing. Within them, a story goes in order of time, with side matters worked in \
+    where they happened; a comparison goes point by point, in prose. Say what the facts mean, and leave out those that \
+    prove nothing, but never one that everyone who knows the subject would expect. Give the main events their usual \
+    names and their years. End with a short section that draws the threads together into the answer.";
 
 /// The parts in order. One that the cap left unwritten is `None`.
 pub async fn report(writers: &Writers<'_>, is_frugal: bool) -> Result<Vec<Option<Written>>, Halt> {
@@ -30,7 +42,8 @@ pub async fn report(writers: &Writers<'_>, is_frugal: bool) -> Result<Vec<Option
     let room =
         task.call(Key::Room, async { Ok::<_, Halt>(room(task, Node::Writer, 1_200).min(100_000) * 3 / 4) }).await?;
     let fits = tokens_of(state, &state.evidence.kept_numbers()) <= room;
-    if fits && words <= if is_frugal { MOST_FOR_ONE_WRITER } else { MOST_BEST_WRITTEN_WHOLE } {
+    let is_shared = state.request.options.writes_side_by_side && !is_frugal && words >= WORDS_FOR_SECTIONS;
+    if fits && words <= MOST_FOR_ONE_WRITER && !is_shared {
         return Ok(vec![whole(writers, words).await?]);
     }
     let opening_words = (words / 12).clamp(50, 110);
@@ -57,15 +70,14 @@ fn brief(prompt: Prompt, state: &State, part: &str, words: usize) -> Prompt {
 
 async fn whole(writers: &Writers<'_>, words: usize) -> Result<Option<Written>, Halt> {
     let state = writers.task.state();
-    let form = if words < WORDS_FOR_SECTIONS {
-        ", with no headings."
-    } else {
-        ": a short opening that gives the answer, then sections under \"## \" headings that follow the parts of the \
-         question and assert nothing. End with no summary and no open questions."
+    let (form, least_batch) = match words {
+        ..WORDS_FOR_SECTIONS => (", with no headings.", LEAST_BATCH),
+        WORDS_FOR_SECTIONS..LONG_FORM => (SHORT_REPORT, LEAST_BATCH),
+        LONG_FORM.. => (LONG_REPORT, LARGER_BATCH),
     };
     let part = format!("The whole report{form} {}", unmet::BRIEF);
     let prompt = |prompt: Prompt| brief(prompt, state, &part, words).notes(state);
-    writers.write(Part { index: 0, words, prompt: &prompt, shape: &str::to_owned, least_batch: LEAST_BATCH }).await
+    writers.write(Part { index: 0, words, prompt: &prompt, shape: &str::to_owned, least_batch }).await
 }
 
 /// `sees_all` if every note fits its prompt.
@@ -134,7 +146,7 @@ async fn section(
             format!("## {}\n\n{body}", section.heading)
         }
     };
-    let least_batch = if sections.len() >= state.request.options.concurrency { CROWDED_BATCH } else { LEAST_BATCH };
+    let least_batch = if sections.len() >= state.request.options.concurrency { LARGER_BATCH } else { LEAST_BATCH };
     let written = writers
         .write(Part { index: index + 1, words: section.words, prompt: &prompt, shape: &shape, least_batch })
         .await?;

@@ -46,8 +46,8 @@ pub fn length(state: &State) -> usize {
     let quoted: BTreeSet<&str> = state.evidence.kept_notes().flat_map(|(_, note)| note.words()).collect();
     let material: usize = quoted.into_iter().map(estimate_words).sum();
     let asked = state.planning.plan.as_ref().map_or(0, |plan| plan.words);
-    // Writers come in about a tenth under the length that they are given.
-    (state.request.options.report_words(asked) * 11 / 10).min(material + 20).max(20)
+    // Writers come in a little under the length that they are given.
+    (state.request.options.report_words(asked) * 21 / 20).min(material + 20).max(20)
 }
 
 pub fn tokens_of(state: &State, notes: &[u32]) -> usize {

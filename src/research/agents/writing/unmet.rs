@@ -12,7 +12,7 @@ const NO_ANSWER: &str = "No answer:";
 pub const BRIEF: &str = "Only if the notes cannot give something that the person asked for, add a last line: \"Unmet: \" \
     and that thing in a few words, or \"No answer: \" if it is the main thing asked. These two labels stay in English. \
     If the answer turns on recent events and the notes stop years before today, end the opening by saying how far the \
-    account runs.";
+    account runs, and add no such line for that.";
 
 #[derive(Clone, Default)]
 pub struct Unmet {
