@@ -1,7 +1,8 @@
-// Trunk's last step: adds the scripts, icons and vendored libraries to what it has built, and stamps the release.
+// Trunk's last step: adds the scripts, icons and vendored libraries to what it has built, packs the page and stamps the release.
 import { cpSync } from "node:fs";
 import { basename, join } from "node:path";
 
+import { packPage } from "./pack-page.js";
 import { stampRelease } from "./stamp-release.js";
 
 const ROOT = join(import.meta.dirname, "..");
@@ -23,4 +24,6 @@ for (const [folder, files] of Object.entries(VENDOR)) {
     cpSync(join(ROOT, "node_modules", file), join(site, "vendor", folder, basename(file)), { recursive: true });
   }
 }
+cpSync(join(ROOT, "node_modules/xz-decompress/dist/package/xz-decompress.min.js"), join(site, "xz.js"));
+if (process.env.TRUNK_PROFILE === "release") packPage(site);
 stampRelease(site);

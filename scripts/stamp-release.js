@@ -5,7 +5,7 @@ import { join, relative, sep } from "node:path";
 
 const PAGE = "index.html";
 const WORKER = "service-worker.js";
-const FIRST_LOAD = /^((start|first-screen|releases)\.js|footnote[^/]*|icon\.svg|[^/]+\.css)$/;
+const FIRST_LOAD = /^((start|first-screen|releases|xz)\.js|footnote[^/]*|icon\.svg|[^/]+\.css)$/;
 const RELEASE_TAG = /(<meta name="release" content=")[^"]*/;
 
 /** @param {string | Buffer} content */

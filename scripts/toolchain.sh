@@ -78,6 +78,7 @@ need_page_tools() {
   need_rust
   PATH=$PATH:$root/node_modules/.bin
   need_trunk
+  have xz || apt_install xz-utils
   local version
   version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' "$root/Cargo.toml")
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] ||

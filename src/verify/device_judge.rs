@@ -4,7 +4,10 @@ use std::convert::Infallible;
 
 use futures::FutureExt;
 
-use super::{Case, Exhibit, Judge, RulesJudge, Ruling, Rulings, Statement, rules_judge::closest};
+use super::{
+    Case, Exhibit, Judge, RulesJudge, Ruling, Rulings, Statement, case::passages, rules::unseen_names,
+    rules_judge::closest,
+};
 use crate::{
     device::{Device, Encoder},
     evidence::{Ranker, clipped, guess_language, in_order_of},
@@ -27,7 +30,7 @@ impl DeviceJudge<'_> {
 
     async fn rule_on(&self, case: &Case, statement: &Statement) -> Result<Ruling, String> {
         let sentence = case.sentence(statement);
-        let mut pointers = self.passages(case, statement).await;
+        let mut pointers = self.closest_passages(case, statement).await;
         let best = pointers.first().copied();
         pointers.sort_unstable();
         let by_rules = RulesJudge::rule_on(case, statement, pointers.clone());
@@ -41,16 +44,19 @@ impl DeviceJudge<'_> {
         if contradicted >= CONTRADICTED && pointers.len() > 1 && statement.cited.is_empty() {
             [_, _, contradicted] = self.chances(&premise(case.exhibits_at(&[best])), sentence).await?;
         }
-        let verdict = match by_rules.verdict {
-            _ if contradicted >= CONTRADICTED => Verdict::LikelyContradicted,
-            Verdict::Unchecked if entailed >= ENTAILED => Verdict::LikelySupported,
-            _ => Verdict::Unsure,
+        // It takes one name for another of its kind.
+        let unseen = unseen_names(&[sentence], &passages(case.exhibits_at(&pointers)).join(" "), "").concat();
+        let (verdict, remark) = match (by_rules.verdict, unseen.first()) {
+            _ if contradicted >= CONTRADICTED => (Verdict::LikelyContradicted, String::new()),
+            (_, Some(name)) => (Verdict::Unsure, format!("The name “{name}” is not in the passages.")),
+            (Verdict::Unchecked, None) if entailed >= ENTAILED => (Verdict::LikelySupported, String::new()),
+            _ => (Verdict::Unsure, String::new()),
         };
-        Ok(Ruling { verdict, ..by_rules })
+        Ok(Ruling { verdict, ..by_rules }.remarking(&remark))
     }
 
     /// The best first.
-    async fn passages(&self, case: &Case, statement: &Statement) -> Vec<usize> {
+    async fn closest_passages(&self, case: &Case, statement: &Statement) -> Vec<usize> {
         if !statement.cited.is_empty() {
             return statement.cited.clone();
         }

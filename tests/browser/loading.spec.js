@@ -5,7 +5,7 @@ import { KEY } from "./support/leaks.js";
 async function openSlowly(page, site, address = "./") {
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  site.beforeSending = (file) => file.endsWith(".wasm") && released;
+  site.beforeSending = (file) => file.includes(".wasm") && released;
   await page.goto(address, { waitUntil: "domcontentloaded" });
   return async () => {
     release();
@@ -28,7 +28,7 @@ test.describe("before the WebAssembly arrives", () => {
       const early = await look();
       await arrive();
       expect(await look()).toEqual(early);
-      expect(site.served.filter((file) => file.endsWith(".wasm"))).toHaveLength(1);
+      expect(site.served.filter((file) => file.includes(".wasm"))).toHaveLength(1);
     });
   }
 
@@ -98,7 +98,7 @@ test.describe("before the WebAssembly arrives", () => {
   });
 
   test("if it never does the page says so, and the question outlives a reload", async ({ page, site, guard }) => {
-    await page.route("**/*.wasm", (route) => route.abort());
+    await page.route("**/*.wasm*", (route) => route.abort());
     await page.goto(site.url);
     await expect(page.getByRole("alert")).toContainText("could not load");
     await field(page, "Question").fill(QUESTIONS.oneFact);
