@@ -68,7 +68,7 @@ impl Encoder {
         self.files().iter().map(|file| file.bytes).sum()
     }
 
-    /// Both were trained on English alone, and the reader does worse than matching words in other languages.
+    /// Both were trained on English alone.
     pub fn knows(language: &str) -> bool {
         language == "en"
     }

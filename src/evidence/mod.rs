@@ -25,8 +25,7 @@ pub use quotes::windows;
 pub use rank::{
     Ranker, SentenceIndex, SentenceSet, Want,
     answers::{Answers, Confidence, answer_in, subject},
-    best_matches, best_share, choose_passages, has_personal_pronoun, in_order_of, opens_with_pronoun, reading_tokens,
-    shared_wording,
+    best_matches, best_share, choose_passages, in_order_of, opens_with_pronoun, reading_tokens, shared_wording,
 };
 pub use sentences::split_sentences;
 pub use words::{content_terms, keywords, terms};

@@ -144,7 +144,11 @@ pub fn footnote(footnotes: &[Footnote], number: usize) -> Option<&Footnote> {
 impl Claim {
     /// Whether its markers need brackets: a raised 2 straight after "4 m" would read as square metres.
     pub(super) fn brackets_markers(&self) -> bool {
-        !self.footnotes.is_empty() && !self.text.ends_with(['.', '!', '?', '。', '！', '？', '؟', '।', '”', '"'])
+        // The last word may be the figure itself, or its unit.
+        let mut last_words = self.text.split_whitespace().rev().take(2);
+        !self.footnotes.is_empty()
+            && self.text.ends_with(char::is_alphanumeric)
+            && last_words.any(|word| word.contains(char::is_numeric) || word.chars().count() == 1)
     }
 
     /// What a reader must be told of its verdict. Supported and verbatim ones need nothing.

@@ -5,19 +5,19 @@ use std::convert::Infallible;
 use futures::FutureExt;
 
 use super::{
-    Case, Exhibit, Judge, RulesJudge, Ruling, Rulings, Statement, case::passages, rules::unseen_names,
+    Authority, Case, Exhibit, Judge, RulesJudge, Ruling, Rulings, Statement, case::passages, rules::unseen_names,
     rules_judge::closest,
 };
 use crate::{
     device::{Device, Encoder},
-    evidence::{Ranker, clipped, guess_language, in_order_of},
+    evidence::{Ranker, clipped, guess_language, in_order_of, keywords},
     ports::Pending,
     report::Verdict,
 };
 
 /// The least probability for each verdict. `docs/on-device.md` says how they were chosen.
-const ENTAILED: f32 = 0.8;
-const CONTRADICTED: f32 = 0.5;
+const ENTAILED: f32 = 0.92;
+const CONTRADICTED: f32 = 0.3;
 /// The sentences that the reader chooses among, and those that the judge reads together.
 const CANDIDATES: usize = 12;
 const PASSAGES: usize = 3;
@@ -44,12 +44,19 @@ impl DeviceJudge<'_> {
         if contradicted >= CONTRADICTED && pointers.len() > 1 && statement.cited.is_empty() {
             [_, _, contradicted] = self.chances(&premise(case.exhibits_at(&[best])), sentence).await?;
         }
-        // It takes one name for another of its kind.
-        let unseen = unseen_names(&[sentence], &passages(case.exhibits_at(&pointers)).join(" "), "").concat();
+        // It takes one name for another of its kind, so even a first word counts as a name, unless it is a common one.
+        let opening =
+            if sentence.starts_with(keywords(sentence).split(' ').next().unwrap_or_default()) { "and " } else { "" };
+        let is_sourced = case.exhibits_at(&pointers).all(|exhibit| exhibit.authority == Authority::Source);
+        let unseen =
+            unseen_names(&[&format!("{opening}{sentence}")], &passages(case.exhibits_at(&pointers)).join(" "), "")
+                .concat();
         let (verdict, remark) = match (by_rules.verdict, unseen.first()) {
             _ if contradicted >= CONTRADICTED => (Verdict::LikelyContradicted, String::new()),
             (_, Some(name)) => (Verdict::Unsure, format!("The name “{name}” is not in the passages.")),
-            (Verdict::Unchecked, None) if entailed >= ENTAILED => (Verdict::LikelySupported, String::new()),
+            (Verdict::Unchecked, None) if entailed >= ENTAILED && is_sourced => {
+                (Verdict::LikelySupported, String::new())
+            }
             _ => (Verdict::Unsure, String::new()),
         };
         Ok(Ruling { verdict, ..by_rules }.remarking(&remark))

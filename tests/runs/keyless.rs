@@ -82,6 +82,9 @@ fn a_follow_up_keeps_the_subject_and_answers_the_new_question() {
 
     let other = tab.start(Brief { from: Some(first.id().to_owned()), ..brief(ONE_FACT, keyless()) });
     assert_eq!(titles(&report(&other))[0], "Moon");
+    let back = tab.start(Brief { from: Some(other.id().to_owned()), ..brief(KELVIN_DIED, keyless()) });
+    let last = tab.start(Brief { from: Some(back.id().to_owned()), ..brief("Where was he born?", keyless()) });
+    assert!(sentences(&report(&last))[0].contains("Belfast"), "“he” is the latest subject");
 }
 
 #[test]
@@ -110,6 +113,7 @@ fn a_reader_that_arrives_later_brings_back_nothing_that_the_person_left_out() {
 
     use_device(&tab, &run);
     assert_eq!(gate(&run), Gate::Research, "the reader's notes are reviewed too");
+    assert!(!run.state().can_cancel(), "cancelling here would leave no notes ticked");
     assert!(!tab.finish(&run).plain_text().contains("17 December 1907"));
     assert_eq!(run.state().would_gain_from(), None);
 }
@@ -118,9 +122,24 @@ fn a_reader_that_arrives_later_brings_back_nothing_that_the_person_left_out() {
 fn a_reader_that_fails_costs_nothing_but_itself() {
     let (lab, machine) = (Lab::new(1), Machine::default());
     machine.script(|_, _| Err("There is too little memory for it.".to_owned()));
-    let run = tab_with_models(&lab, &machine).start(brief(KELVIN_DIED, Options { device_reader: true, ..keyless() }));
+    let tab = tab_with_models(&lab, &machine);
+    let run = tab.start(brief(KELVIN_DIED, Options { device_reader: true, ..keyless() }));
     assert_eq!((run.status(), marked(&report(&run))), (Status::Finished, Some("17 December 1907")));
     assert!(run.state().drafts.notice.as_ref().unwrap().contains("too little memory"));
+
+    machine.script(|_, text| Ok(vec![if text.contains(TAUGHT) { 9.0 } else { -9.0 }]));
+    use_device(&tab, &run);
+    assert!(sentences(&report(&run))[0].starts_with(TAUGHT), "it can be tried again");
+}
+
+#[test]
+fn a_reader_that_arrives_later_leaves_the_persons_edit_alone() {
+    let (lab, machine) = (Lab::new(1), Machine::default());
+    let tab = tab_with_models(&lab, &machine);
+    let run = tab.start(brief(KELVIN_DIED, keyless()));
+    tab.run(run.configure(Options { device_reader: true, ..keyless() })).unwrap();
+    tab.answer(&run, Answer::Edit("He died in 1907.[1]".to_owned()));
+    assert_eq!(sentences(&report(&run)), ["He died in 1907."]);
 }
 
 #[test]

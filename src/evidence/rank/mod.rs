@@ -18,7 +18,7 @@ use std::{collections::BTreeSet, rc::Rc};
 pub use matches::{best_matches, best_share, shared_wording};
 pub use ranker::Ranker;
 pub use sections::{SentenceSet, reading_tokens};
-pub use sentence_index::{SentenceIndex, has_personal_pronoun, opens_with_pronoun};
+pub use sentence_index::{SentenceIndex, opens_with_pronoun};
 
 use self::{question::Question, ranker::in_its_place, sentence_index::Entry};
 use super::{Document, Passage, Pause, TableRead, pace::Pace, terms};

@@ -151,10 +151,3 @@ pub fn opens_with_pronoun(text: &str) -> bool {
     opening.split(|letter| !is_in_word(letter)).next().is_some_and(|word| listed(PRONOUNS, word))
         || (!opening.is_ascii() && UNSPACED_PRONOUNS.split(' ').any(|pronoun| opening.starts_with(pronoun)))
 }
-
-/// Whether a text has a word such as "he" or "them", which stands for someone named before it.
-pub fn has_personal_pronoun(text: &str) -> bool {
-    const PERSONAL: &str =
-        "he him his she her they them their er ihn ihm elle ils elles ella ellos он она они его ее их";
-    fold(text).split(|letter| !is_in_word(letter)).any(|word| listed(PERSONAL, word))
-}

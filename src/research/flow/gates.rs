@@ -66,6 +66,7 @@ fn effects(task: &Task, gate: &Gate, answer: Answer) -> Vec<Update> {
         (_, Answer::UseDevice) if state.request.job == Job::CheckText => {
             mended(task, "Checked on this device", Draft::markdown)
         }
+        (_, Answer::UseDevice) => vec![DraftsUpdate::ReaderWanted(true).into()],
         (_, Answer::Correct(keys)) => mended(task, "Your corrections", |draft| {
             let (markdown, claims) = (draft.markdown(), state.sentences(draft));
             let accepted = claims.iter().filter(|claim| keys.contains(&claim.key));

@@ -87,11 +87,7 @@ fn rule(state: &State) -> (Node, &'static str) {
             (Node::Research, "Some sub-questions are still open.")
         };
     }
-    let (reviews_notes, may_reread) = (state.request.options.reviews_notes(), state.request.options.device_reader);
-    // With no review to wait for, the answer by words is shown first.
-    let is_shown =
-        state.drafts.order.is_none() && state.drafts.versions.last().is_some_and(|it| it.stage == Stage::Checked);
-    if may_reread && (reviews_notes || is_shown) && !rereader::waiting(state).is_empty() {
+    if rereader::is_due(state) {
         return (Node::Rereader, "The on-device reader may find a better answer.");
     }
     if state.drafts.order.is_some() {
@@ -100,7 +96,11 @@ fn rule(state: &State) -> (Node, &'static str) {
         let searched = state.planning.current_threads().next().is_some();
         return if is_research && !has_notes && (searched || !state.calculations.wants(Node::Coder) || !has_model) {
             (Node::ResearchGate, "There is no evidence to write from.")
-        } else if has_notes && reviews_notes && state.phase < Phase::Writing && !state.planning.threads.is_empty() {
+        } else if has_notes
+            && state.request.options.reviews_notes()
+            && state.phase < Phase::Writing
+            && !state.planning.threads.is_empty()
+        {
             (Node::ResearchGate, "The research is in, and waits for your review.")
         } else if state.calculations.wants(Node::Coder) && has_model {
             (Node::Coder, "The question calls for code.")

@@ -40,7 +40,8 @@ impl Forget for DraftsUpdate {
             | Self::CheckEnded
             | Self::DraftApproved
             | Self::CritiqueRequested
-            | Self::Requested => {}
+            | Self::Requested
+            | Self::ReaderWanted(_) => {}
         }
     }
 }

@@ -15,6 +15,8 @@ pub struct Drafts {
     pub versions: Vec<Draft>,
     /// What the writer is to do next.
     pub order: Option<Order>,
+    /// The person has asked for the on-device reader, which has yet to report.
+    pub wants_reader: bool,
     pub progress: Progress,
     pub critic: CriticState,
     pub cards: Vec<Card>,
@@ -131,6 +133,7 @@ pub enum DraftsUpdate {
     /// The person asked something of a finished report.
     Requested,
     Noticed(String),
+    ReaderWanted(bool),
 }
 
 impl Drafts {
@@ -195,12 +198,13 @@ impl Drafts {
             DraftsUpdate::Quizzed(cards) => self.cards = cards,
             DraftsUpdate::Requested => (self.notice, self.refresh) = (None, None),
             DraftsUpdate::Noticed(notice) => self.notice = Some(notice),
+            DraftsUpdate::ReaderWanted(is_wanted) => self.wants_reader = is_wanted,
         }
     }
 
     pub(super) fn go_back_to(&mut self, versions: usize) {
         self.versions.truncate(versions);
-        self.order = None;
+        (self.order, self.wants_reader) = (None, false);
         self.critic.done = true;
     }
 

@@ -115,8 +115,16 @@ pub struct Thread {
     pub last_answer: String,
     /// The answers that it waited for, as they were when it finished.
     pub built_on: Vec<String>,
-    /// The on-device reader has had its turn at it.
-    pub is_reread: bool,
+    pub reread: Reread,
+}
+
+/// Whether the on-device reader has been over a thread.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reread {
+    #[default]
+    NotTried,
+    Failed,
+    Done,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -334,7 +342,7 @@ impl Planning {
 
     pub(super) fn reread(&mut self, index: usize, outcome: Option<&Outcome>) {
         self.with_thread(index, |thread| {
-            thread.is_reread = true;
+            thread.reread = if outcome.is_some() { Reread::Done } else { Reread::Failed };
             thread.outcome = outcome.cloned().or(thread.outcome.take());
         });
     }
@@ -371,8 +379,6 @@ impl Thread {
         self.feedback = Some(feedback.trim().to_owned());
         self.failures.clear();
         self.question.lookup.page = None;
-        // The person has reviewed its notes, and the reader would put others in their place.
-        self.is_reread = true;
         if !sources.is_empty() {
             self.question.sources = sources.to_vec();
         }

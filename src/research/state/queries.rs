@@ -62,8 +62,22 @@ impl State {
         false
     }
 
+    /// Whether a note came with the question before this one.
+    pub(in crate::research) fn is_inherited(&self, note: &Note) -> bool {
+        self.request.earlier.is_some() && note.thread == Some(0)
+    }
+
+    /// With no model to sort them, inherited quotes would only answer the earlier question. They serve if there are no others.
+    pub(in crate::research) fn is_worth_quoting(&self, note: &Note) -> bool {
+        !self.is_inherited(note)
+            || note.persons_words().is_some()
+            || self.evidence.kept_notes().all(|(_, other)| self.is_inherited(other))
+    }
+
     pub fn inheritance(&self, run: &str) -> Inheritance {
-        let notes: Vec<Note> = self.evidence.kept_notes().map(|(_, note)| note.clone()).collect();
+        let has_model = self.request.options.models.is_some();
+        let kept = self.evidence.kept_notes().map(|(_, note)| note);
+        let notes: Vec<Note> = kept.filter(|note| has_model || self.is_worth_quoting(note)).cloned().collect();
         let cited: BTreeSet<&String> = notes.iter().flat_map(|note| &note.quotes).map(|quote| &quote.source).collect();
         let origins = cited.into_iter().filter_map(|source| self.evidence.origins.get(source)).cloned().collect();
         Inheritance { run: run.to_owned(), question: self.request.question.clone(), notes, origins }

@@ -175,6 +175,8 @@ impl State {
             EvidenceUpdate::Noted(thread, _, next) => Rc::make_mut(&mut self.planning).noted(*thread, next),
             EvidenceUpdate::Reread(thread, chosen) => {
                 Rc::make_mut(&mut self.planning).reread(*thread, chosen.as_ref().map(|(_, outcome)| outcome));
+                // The notes that it replaces are not brought back, so from here on there is nothing to cancel.
+                Rc::make_mut(&mut self.conversation).checkpoint.take_if(|_| chosen.is_some());
             }
             EvidenceUpdate::Refreshed(refresh, stale, ..) => {
                 Rc::make_mut(&mut self.drafts).refresh = Some(refresh.clone());

@@ -31,7 +31,10 @@ impl State {
     /// `None` if the sentences are not an answer's.
     fn mark_answer(&self, claims: &mut [Claim]) -> Option<()> {
         let first = claims.first()?;
-        let note = self.evidence.note(*first.notes.first()?).filter(|note| note.is_answer && !note.edited)?;
+        let note = self
+            .evidence
+            .note(*first.notes.first()?)
+            .filter(|note| note.is_answer && !note.edited && !self.is_inherited(note))?;
         let (quote, thread) = (note.quotes.first().filter(|quote| quote.text.starts_with(&first.text))?, note.thread?);
         let title = &self.evidence.origins.get(&quote.source)?.title;
         let around = self.evidence.surroundings.get(&(quote.source.clone(), quote.number));
@@ -54,6 +57,6 @@ impl State {
     pub(super) fn has_only_closest(&self, draft: &Draft) -> bool {
         let threads = draft.notes.iter().filter_map(|number| self.evidence.note(*number)?.thread);
         let asks: Vec<String> = threads.map(|thread| self.planning.ask(thread)).collect();
-        !draft.is_format_1() && draft.unmet.iter().all(|unmet| asks.contains(unmet))
+        !draft.is_format_1() && !draft.unmet.is_empty() && draft.unmet.iter().all(|unmet| asks.contains(unmet))
     }
 }

@@ -76,7 +76,7 @@ impl ConnectionChoice {
             self.is_taken.get()
         };
         let options = from_settings(own).filter(|_| is_wanted).unwrap_or_else(|| own.clone());
-        setup().settings.with_untracked(|settings| setup().connections.on_this_device(options, settings))
+        setup().on_this_device(options)
     }
 }
 
@@ -114,10 +114,10 @@ pub fn ConnectionOffer(connection: ConnectionChoice, #[prop(optional)] always: b
     }
 }
 
-/// `None` while Settings lacks its key, since a run never loses its model for that.
 fn from_settings(own: &Options) -> Option<Options> {
-    let Options { endpoint, models, wiki, .. } = provider().run_options().ok().filter(|it| !it.is_keyless)?;
-    Some(Options { endpoint, models, wiki, ..own.clone() })
+    let Options { endpoint, models, wiki, is_keyless, .. } = provider().run_options().ok()?;
+    // A run never loses its model for want of a key.
+    Some(if is_keyless { Options { wiki, ..own.clone() } } else { Options { endpoint, models, wiki, ..own.clone() } })
 }
 
 /// Names every model and address that these options would contact.

@@ -39,7 +39,12 @@ pub fn on_device() -> &'static OnDevice {
 
 impl OnDevice {
     fn new() -> Self {
-        WebStorage::watch(|key| key.starts_with(READY).then(|| on_device().changed.notify()).unwrap_or(())).forget();
+        WebStorage::watch(|key| {
+            if key.starts_with(READY) {
+                on_device().changed.notify();
+            }
+        })
+        .forget();
         set_interval(|| on_device().device.unload_if_idle(), IDLE_CHECK);
         Self {
             device: Rc::new(device::device(app().ports.clone())),

@@ -8,6 +8,7 @@ use footnote::{
     model::Endpoint,
     net::ApiKey,
     ports::{LocalStore, Ports, StoreError},
+    research::Options,
 };
 use leptos::prelude::*;
 
@@ -96,6 +97,11 @@ impl Setup {
         self.unsaved.set(change(&self.connections.keys).err());
         session::mark(&app().session, &app().ports);
         self.keys_changed.notify();
+    }
+
+    /// The options with whatever on-device models there are now.
+    pub fn on_this_device(&self, options: Options) -> Options {
+        self.settings.with_untracked(|settings| self.connections.on_this_device(options, settings))
     }
 
     /// Whether a new run would have no model, by choice or for want of a key.

@@ -3,7 +3,7 @@
 use super::{super::in_order_of, asked::related};
 use crate::evidence::{
     content_terms, keywords,
-    letters::{fold, is_in_word, is_unspaced},
+    letters::{fold, is_in_word, is_unspaced, listed},
     terms,
 };
 
@@ -26,6 +26,19 @@ pub fn further_searches(question: &str) -> Vec<String> {
     phrases.retain(|phrase| !made.contains(phrase));
     let names = |phrase: &String| f32::from(phrase.split(' ').all(is_name));
     in_order_of(&phrases.iter().map(names).collect::<Vec<_>>(), &phrases).into_iter().take(MOST_PHRASES).collect()
+}
+
+/// Whether a question says "he" or "them" of the subject before it, and so has none of its own to search for.
+pub fn is_about_the_last(question: &str) -> bool {
+    const PERSONAL: &str =
+        "he him his she her they them their er ihn ihm elle ils elles ella ellos он она они его ее их";
+    let (words, all): (Vec<&str>, _) =
+        (question.split(|it| !is_in_word(it)).filter(|it| !it.is_empty()).collect(), keywords(question));
+    let Some(place) = words.iter().position(|word| listed(PERSONAL, &fold(word))) else { return false };
+    let is_subject = |word: &&str| all.split(' ').any(|keyword| keyword == *word) && !is_aspect(word);
+    let is_the_object = place + 1 == words.len() && words.iter().filter(|word| is_subject(word)).count() <= 1;
+    !words.iter().skip(1).any(|word| word.len() > 1 && is_name(word))
+        && (is_the_object || !words.iter().take(place).any(is_subject))
 }
 
 fn is_aspect(word: &str) -> bool {

@@ -54,7 +54,7 @@ fn only_what_is_plainly_the_answer_is_marked() {
         ("How many cars use it?", "It took 90 in spring, 400 in summer.", Some("It took 90 in spring, 400 in summer.")),
         ("Why did it fall?", "It fell in 1940.", None),
     ] {
-        assert_eq!(answer_in(question, sentence).map(|bytes| &sentence[bytes]), expected, "{question}");
+        assert_eq!(answer_in(question, sentence).and_then(|bytes| sentence.get(bytes)), expected, "{question}");
     }
 }
 
@@ -67,6 +67,18 @@ fn the_subjects_title_outranks_a_namesake_and_a_page_that_has_every_word() {
         [naming("who owns man united", "Manchester United F.C."), naming("is the UK big", "United Kingdom")],
         [1.0; 2]
     );
+}
+
+#[test]
+fn a_pronoun_stands_for_the_last_subject_only_if_the_question_has_none() {
+    let questions = [
+        "Where did he go to law school?",
+        "How old is his wife?",
+        "who developed them",
+        "Why do cats lick their fur?",
+        "What did she say to Ada?",
+    ];
+    assert_eq!(questions.map(is_about_the_last), [true, true, true, false, false]);
 }
 
 proptest! {

@@ -45,13 +45,15 @@ pub async fn run(task: Task) -> Route {
         let task = task.child(Key::Repair).child(round);
         let places = text.places(|_| true);
         may_repair &= round < limits::RETURNS;
-        look(&task.child(Key::Check), &mut text, &places, &hints, may_repair).await?;
+        let mut looked_at = look(&task.child(Key::Check), &mut text, &places, &hints, may_repair).await?;
         if !may_repair {
             break;
         }
         let Some(repaired) = repair(&task.child(Key::Call), &text, &draft, room_for(&task).await?).await? else {
-            may_repair = false;
-            continue;
+            looked_at.retain(|place| text.claims.get(*place).is_some_and(|claim| claim.check.verdict.needs_a_look()));
+            let task = &task.child(Key::Again);
+            Search { task, room: room_for(task).await?, text: &mut text }.widen(&looked_at, false).await?;
+            break;
         };
         task.emit(Key::Text, DraftsUpdate::Repaired(repaired.markdown.clone(), repaired.repairs.clone()));
         draft = Draft { parts: vec![repaired.markdown], repairs: repaired.repairs, ..draft };
@@ -67,18 +69,18 @@ pub async fn run(task: Task) -> Route {
 
 /// Takes each of these sentences that has no final verdict through as many looks as it needs.
 pub async fn check(task: &Task, text: &mut Text<'_>, places: &[usize], hints: &[Quote]) -> Result<(), Halt> {
-    look(task, text, places, hints, false).await
+    look(task, text, places, hints, false).await.map(drop)
 }
 
 /// With `repairs_follow`, a sentence whose passage has been found goes no further, since a rewrite costs far less than
-/// reading its pages whole. It has those looks afterwards if it still fails.
+/// reading its pages whole. It has those looks afterwards if it still fails. Gives the places that more looks could help.
 async fn look(
     task: &Task,
     text: &mut Text<'_>,
     places: &[usize],
     hints: &[Quote],
     repairs_follow: bool,
-) -> Result<(), Halt> {
+) -> Result<Vec<usize>, Halt> {
     let options = &task.latest().request.options;
     // A better judge hears again what a lesser one could not settle.
     let is_outranked = |check: &Check| match check.verdict {
@@ -109,7 +111,10 @@ async fn look(
     // No page can settle what rests on a calculation.
     let is_calculated = |claim: &Claim| claim.check.basis.iter().any(|quote| text.state.evidence.is_calculated(quote));
     places.retain(|place| !text.claims.get(*place).is_some_and(is_calculated));
-    Search { task: &task.child(1_usize), text, room }.widen(&places, repairs_follow).await
+    // The on-device judge would only read a sentence's citations again.
+    places.retain(|place| !text.claims.get(*place).is_some_and(|claim| claim.check.verdict.is_tentative()));
+    Search { task: &task.child(1_usize), text, room }.widen(&places, repairs_follow).await?;
+    Ok(places)
 }
 
 /// Decided once, so that a replay makes the same calls.

@@ -11,7 +11,7 @@ use crate::{
         EvidenceUpdate, Extent, Halt, Job, Key, State, Task, VerdictsUpdate, calls::sources::record_surroundings,
         fingerprint,
     },
-    verify::{Authority, Case, DeviceJudge, Exhibit, RulesJudge, Statement, examine},
+    verify::{Authority, Case, DeviceJudge, Exhibit, RulesJudge, Statement, chat, examine},
 };
 
 /// Verdicts by the place of their sentence in the text.
@@ -97,8 +97,10 @@ impl<'a> Text<'a> {
         let checks = if task.latest().request.options.is_judged_by_model() {
             examine(&ModelJudge(task), &case).await?
         } else if let Some(device) = device {
-            let Ok(checks) = examine(&DeviceJudge(device), &case).await;
-            checks
+            let judging =
+                async { examine(&DeviceJudge(device), &case).await.map_err(|never| -> Halt { match never {} }) };
+            // It is slow enough to be worth keeping across a reload.
+            task.child(&ByContent(fingerprint([chat::prompt(&case).as_str()]))).call(Key::Reply, judging).await?
         } else {
             let Ok(checks) = examine(&RulesJudge, &case).await;
             checks

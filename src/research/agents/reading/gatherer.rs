@@ -7,7 +7,7 @@ use super::{
     terms::{public_terms, search_terms},
 };
 use crate::{
-    evidence::{Document, Passage, SourceKind, best_matches},
+    evidence::{Document, Passage, SourceKind, best_matches, subject::is_about_the_last},
     research::{
         EvidenceUpdate, Extent, Gathering, Halt, Key, Node, Page, Phase, PlanningUpdate, Route, Task, Thread,
         calls::sources::{Found, query, record_surroundings, search_and_read},
@@ -35,7 +35,7 @@ pub async fn run(task: Task) -> Route {
     }
     // With no model, choosing the passages is all the reading there is.
     let (state, skip) = (task.state(), selection::already_read(task.state(), thread));
-    let quoted = quoting::quoted(state, index, &quoting::by_words(&task, index, &found.documents, &skip).await);
+    let quoted = quoting::quoted(state, index, &quoting::by_words(&task, index, &found.documents, &skip).await, &skip);
     task.emit(Key::Found, EvidenceUpdate::Gathered(index, gathering(&found, quoted.passages)));
     record_surroundings(&task, &found.documents, quoted.notes.iter().flat_map(|note| &note.quotes));
     task.emit(Key::Notes, EvidenceUpdate::Noted(index, quoted.notes, Ok(quoted.outcome)));
@@ -63,7 +63,7 @@ async fn gather(task: &Task, thread: &Thread, has_model: bool) -> Result<(Found,
     let planned = thread.planned_reading().iter().map(|reading| reading.page.clone());
     let mut pages: Vec<Page> = question.lookup.page.clone().into_iter().chain(planned).collect();
     let earlier = subject::earlier_page(task.state()).filter(|_| !has_model);
-    if subject::keeps_the_subject(task.state(), task.branch_index()) && thread.feedback.is_none() {
+    if is_about_the_last(&task.state().planning.ask(task.branch_index())) && thread.feedback.is_none() {
         pages.extend(earlier.clone());
     }
     let mut kinds =

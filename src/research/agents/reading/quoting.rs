@@ -30,7 +30,7 @@ pub fn question(state: &State, thread: usize) -> String {
 }
 
 /// A note for each of the best sentences. The first is marked as the answer, unless none stands out.
-pub fn quoted(state: &State, thread: usize, answers: &Answers) -> Quoted {
+pub fn quoted(state: &State, thread: usize, answers: &Answers, skip: &SentenceSet) -> Quoted {
     let confidence = answers.confidence();
     let (mut passages, mut notes) = (Vec::new(), Vec::<Note>::new());
     for (document, mut numbers) in answers.best() {
@@ -49,7 +49,8 @@ pub fn quoted(state: &State, thread: usize, answers: &Answers) -> Quoted {
         {
             numbers.start -= 1;
         }
-        let own = document.passages_in(&numbers.map(|number| (document.origin.id.clone(), number)).collect());
+        let names = numbers.map(|number| (document.origin.id.clone(), number));
+        let own = document.passages_in(&names.filter(|name| !skip.contains(name)).collect());
         let quotes: Vec<Quote> = own.iter().flat_map(Passage::quotes).collect();
         notes.push(Note { thread: Some(thread), is_answer, ..Note::of_quotes(quotes) });
         passages.extend(own);

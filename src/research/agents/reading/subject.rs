@@ -3,7 +3,7 @@
 use futures::future::join_all;
 
 use crate::{
-    evidence::{SourceKind, has_personal_pronoun, keywords, subject},
+    evidence::{SourceKind, keywords, subject},
     research::{
         Halt, Key, Page, State, Task,
         calls::sources::{Found, query, search_and_read},
@@ -14,24 +14,16 @@ const PAGES: usize = 3;
 
 /// The page that the answer to the question before this one came from, in a follow-up.
 pub fn earlier_page(state: &State) -> Option<Page> {
-    let is_earlier = |thread: usize| state.planning.threads.get(thread).is_some_and(|thread| thread.earlier);
-    let mut notes = state.evidence.kept_notes().filter(|(_, note)| note.thread.is_some_and(is_earlier));
+    let mut notes = state.evidence.kept_notes().filter(|(_, note)| state.is_inherited(note));
     let origin = state.evidence.origins.get(&notes.find_map(|(_, note)| note.quotes.first())?.source)?;
     let page = Page { source: origin.kind, title: origin.title.clone(), locator: origin.locator.clone() };
     (origin.kind.is_surveyed() && state.request.options.sources.contains(&origin.kind)).then_some(page)
 }
 
-/// Whether a thread says "he" or "they" of the subject that came before it, and so has none to search for.
-pub fn keeps_the_subject(state: &State, thread: usize) -> bool {
-    let ask = state.planning.ask(thread);
-    let has_name = ask.split(' ').skip(1).any(|word| word.len() > 1 && word.starts_with(char::is_uppercase));
-    has_personal_pronoun(&ask) && !has_name
-}
-
 /// Words that name a thread's subject, where its own may not.
 pub fn named_in(state: &State, thread: usize) -> String {
     match earlier_page(state) {
-        Some(page) if keeps_the_subject(state, thread) => page.title,
+        Some(page) if subject::is_about_the_last(&state.planning.ask(thread)) => page.title,
         _ => state.request.question.clone(),
     }
 }
@@ -39,13 +31,16 @@ pub fn named_in(state: &State, thread: usize) -> String {
 /// What to find pages on. The question says more than its key words, but only `terms` may be sent if they differ.
 pub fn question(state: &State, thread: usize, terms: &str) -> String {
     let ask = state.planning.ask(thread);
-    match state.planning.current_threads().next() {
-        _ if terms != keywords(&ask) => terms.to_owned(),
-        Some((first, _)) if keeps_the_subject(state, thread) && !state.has_seen_private_text(first) => {
-            state.planning.ask(first)
-        }
-        _ => ask,
+    if terms != keywords(&ask) {
+        return terms.to_owned();
     }
+    let so_far = state.planning.current_threads().map(|(index, _)| index).filter(|index| *index <= thread);
+    let public = so_far.filter(|index| !state.has_seen_private_text(*index)).map(|index| state.planning.ask(index));
+    public
+        .filter(|ask| !subject::is_about_the_last(ask))
+        .last()
+        .filter(|_| subject::is_about_the_last(&ask))
+        .unwrap_or(ask)
 }
 
 /// Reads the pages that are likeliest to be about `question`, the likeliest first.

@@ -74,7 +74,8 @@ pub async fn while_checking<'a, T>(
 impl Writers<'_> {
     /// `None` if the run is at its cap and cannot pay for it.
     pub async fn write(&self, part: Part<'_>) -> Result<Option<Written>, Halt> {
-        let task = self.task.child(Key::Part).child(part.index);
+        // A stored opening must never be taken for the whole report, if a resumed run divides the work otherwise.
+        let task = self.task.child(Key::Part).child(part.index).child(part.words);
         let shown = task.child(Key::Shown);
         let tidy = |reply: &str| report::tidy(&Unmet::split_from(reply).0, &self.draft.notes);
         // How much of the reply is in whole paragraphs, and the text that is logged for them.

@@ -7,13 +7,13 @@ use crate::{evidence::split_sentences, report, research::State};
 pub fn quotations(state: &State) -> String {
     let mut quoted = BTreeSet::new();
     let mut blocks = Vec::new();
-    let threads: Vec<usize> = state.planning.current_threads().map(|(index, _)| index).collect();
-    // The notes of an earlier question answer that one, so they are given only if there are no others.
-    let has_own = threads.iter().any(|thread| state.evidence.notes_of(*thread).next().is_some());
-    let threads = if has_own { threads } else { (0..state.planning.threads.len()).collect() };
-    for thread in threads.iter().copied().map(Some).chain([None]) {
+    let notes: Vec<_> = state.evidence.kept_notes().filter(|(_, note)| state.is_worth_quoting(note)).collect();
+    let is_quoted = |thread: usize| notes.iter().any(|(_, note)| note.thread == Some(thread));
+    let has_headings =
+        state.planning.threads.iter().enumerate().filter(|(at, it)| !it.earlier || is_quoted(*at)).count() > 1;
+    for thread in (0..state.planning.threads.len()).map(Some).chain([None]) {
         let mut quotes = Vec::new();
-        for (number, note) in state.evidence.kept_notes().filter(|(_, note)| note.thread == thread) {
+        for (number, note) in notes.iter().filter(|(_, note)| note.thread == thread) {
             let new = note.words().into_iter().filter(|text| quoted.insert(*text));
             let sentences = new.flat_map(|text| split_sentences(text).into_iter().filter_map(|range| text.get(range)));
             let lines: Vec<String> =
@@ -22,7 +22,7 @@ pub fn quotations(state: &State) -> String {
             let between = if note.is_answer { " " } else { "\n>\n> " };
             quotes.extend((!lines.is_empty()).then(|| format!("> {}", lines.join(between))));
         }
-        if let Some(thread) = thread.filter(|_| threads.len() > 1 && !quotes.is_empty()) {
+        if let Some(thread) = thread.filter(|_| has_headings && !quotes.is_empty()) {
             blocks.push(format!("## {}", report::escape(&state.planning.ask(thread))));
         }
         blocks.extend(quotes);

@@ -11,7 +11,7 @@ use crate::{
     evidence::{best_share, clipped},
     report,
     research::{
-        Draft, DraftAuthor, DraftsUpdate, Halt, Job, Key, Node, Order, Route, State, Task,
+        Draft, DraftAuthor, DraftsUpdate, Halt, Job, Key, Node, Order, Reread, Route, State, Task,
         calls::{ask::is_frugal, prompt::Prompt},
     },
 };
@@ -75,7 +75,10 @@ fn blank_draft(task: &Task, order: &Order) -> Draft {
     };
     let chart = state.calculations.analysis.as_ref().and_then(|analysis| analysis.chart.clone());
     match order {
-        Order::Report if report.is_some() && state.planning.current_threads().any(|(_, thread)| thread.is_reread) => {
+        Order::Report
+            if report.is_some()
+                && state.planning.current_threads().any(|(_, thread)| thread.reread == Reread::Done) =>
+        {
             Draft { label: "Read on this device".to_owned(), chart, ..blank }
         }
         Order::Report => Draft { label: "Report".to_owned(), chart, ..blank },

@@ -111,7 +111,8 @@ fn ForkForm(live: Live, step: usize, node: Node, model: RwSignal<ForkModel>) -> 
                 Options { caps: live.state().request.options.caps, ..options }
             }
         };
-        Ok::<_, String>(Options { endpoint, models, caps, ..live.run().state_before(step).request.options.clone() })
+        let before = live.run().state_before(step).request.options.clone();
+        Ok::<_, String>(setup().on_this_device(Options { endpoint, models, caps, ..before }))
     };
     let start = move |edits_plan: bool| {
         let (run, options) = (live.run(), options());
@@ -126,7 +127,7 @@ fn ForkForm(live: Live, step: usize, node: Node, model: RwSignal<ForkModel>) -> 
     };
     let models = Signal::derive(move || {
         let mut choices = vec![(ForkModel::Same, "The same model as this run".to_owned())];
-        if let Ok(options) = provider().run_options() {
+        if let Some(options) = provider().run_options().ok().filter(|options| !options.is_keyless) {
             choices.push((ForkModel::AsInSettings, "As in Settings".to_owned()));
             let listed = provider().listing().catalog;
             choices.extend(

@@ -23,6 +23,8 @@ use crate::ui::{
 
 /// Up to this many notes, their quotes start unfolded.
 const FEW_NOTES: usize = 5;
+/// Drawing and laying out hundreds of notes at once would stall the page.
+const NOTES_IN_A_FRAME: usize = 25;
 
 /// What the person has changed in this form, and not yet sent.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -94,16 +96,25 @@ pub struct NoteList {
     live: Live,
     pub edits: RwSignal<NoteEdits>,
     pub shows_all_quotes: RwSignal<bool>,
+    /// The highest number of a note that is drawn so far.
+    drawn_up_to: RwSignal<usize>,
     formulas: Formulas,
 }
 
 impl NoteList {
     pub fn new(review: Review) -> Self {
-        let are_few = review.live.state().evidence.notes.len() <= FEW_NOTES;
+        let count = review.live.state().evidence.notes.len();
+        let drawn_up_to = RwSignal::new(NOTES_IN_A_FRAME);
+        Effect::new(move || {
+            if drawn_up_to.get() < count {
+                request_animation_frame(move || _ = drawn_up_to.try_update(|number| *number += NOTES_IN_A_FRAME));
+            }
+        });
         Self {
             live: review.live,
             edits: NoteEdits::remembered(review),
-            shows_all_quotes: review.remembered("all quotes", are_few),
+            shows_all_quotes: review.remembered("all quotes", count <= FEW_NOTES),
+            drawn_up_to,
             formulas: Formulas::new(),
         }
     }
@@ -119,7 +130,10 @@ pub fn Notes(list: NoteList, thread: Option<usize>) -> impl IntoView {
 fn Group(list: NoteList, group: NoteGroup) -> impl IntoView {
     let NoteGroup { name, numbers } = group;
     let (count, edits) = (numbers.len(), list.edits);
-    let rows = numbers.iter().map(|number| view! { <NoteRow list number=*number /> }).collect_view();
+    let row = |number: u32| {
+        view! { <Show when=move || { number as usize <= list.drawn_up_to.get() }><NoteRow list number /></Show> }
+    };
+    let rows = numbers.iter().copied().map(row).collect_view();
     let numbers = StoredValue::new(numbers);
     let kept = Memo::new(move |_| numbers.read_value().iter().filter(|number| edits.read().is_kept(**number)).count());
     let keep_all = move |event| {
@@ -147,7 +161,7 @@ fn Group(list: NoteList, group: NoteGroup) -> impl IntoView {
 
 #[component]
 fn NoteRow(list: NoteList, number: u32) -> impl IntoView {
-    let NoteList { live, edits, shows_all_quotes, formulas } = list;
+    let NoteList { live, edits, shows_all_quotes, formulas, .. } = list;
     let state = live.state();
     let note = state.evidence.note(number).cloned().unwrap_or_default();
     let id = unique_id();
