@@ -11,7 +11,7 @@ Usage: ./x COMMAND
   test [PART [ARGS]]     Run everything, or one part: lints, native or browser
   stand-ins [--port P]   Serve the tests' scripted model and wiki
   real [OPTIONS]         Run the main job against a real Ollama and a real MediaWiki
-  eval KIND FILE         Score retrieval, claims or answers on a data set
+  eval KIND FILE         Score reports, checks, answers or ranking on a data set
   read FILE              Print what the page's document reader makes of a file
   bench [OPTIONS]        Time Footnote beside LangGraph
 

@@ -8,7 +8,7 @@ export function packPage(site) {
   const wasm = readdirSync(site).find((file) => /^footnote.*\.wasm$/.test(file));
   try {
     // WebAssembly has no alignment for the model of positions to find.
-    execFileSync("xz", ["--lzma2=preset=6e,pb=0", "--check=crc32", "--threads=1", join(site, wasm)]);
+    execFileSync("xz", ["--lzma2=preset=6e,pb=0,lc=4", "--check=crc32", "--threads=1", join(site, wasm)]);
   } catch (cause) {
     throw new Error("A release build needs xz (Debian: apt-get install xz-utils; macOS: brew install xz).", { cause });
   }

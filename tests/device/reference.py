@@ -5,6 +5,7 @@ Needs torch and transformers. The token numbers are for timing another runtime o
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
@@ -13,13 +14,13 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 SAMPLES = Path(__file__).parents[2] / "samples"
 
 
-def sentences(name):
+def sentences(name: str) -> list[str]:
     lines = (SAMPLES / f"{name}.txt").read_text().splitlines()
     prose = " ".join(line for line in lines if line[:1].isalpha())
     return re.split(r"(?<=\.) (?=[A-Z])", re.sub(r"<ref>.*?</ref>|\[\[([^\]|]*\|)?|\]\]|'''", "", prose))
 
 
-def scored(repository, pairs):
+def scored(repository: str, pairs: list[list[str]]) -> Iterator[dict[str, object]]:
     tokenizer = AutoTokenizer.from_pretrained(repository)
     model = AutoModelForSequenceClassification.from_pretrained(repository).float().eval()
     for pair in pairs:

@@ -16,7 +16,8 @@ let certificate;
 
 function selfSigned() {
   const folder = mkdtempSync(join(tmpdir(), "footnote-"));
-  const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=stand-in -keyout key -out cert";
+  // A request waits for this, and an RSA key takes tenths of a second to make.
+  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=stand-in -keyout key -out cert";
   execFileSync("openssl", request.split(" "), { cwd: folder, stdio: "pipe" });
   const [key, cert] = ["key", "cert"].map((name) => readFileSync(join(folder, name)));
   rmSync(folder, { recursive: true });
