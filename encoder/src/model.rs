@@ -83,7 +83,7 @@ impl Model {
         }
         let pooled = match self.family {
             Family::Bert => self.pooler.apply(&tokens)?.tanh()?,
-            Family::Deberta => self.pooler.apply_with(&tokens, |row| gelu(row))?,
+            Family::Deberta => self.pooler.apply_with(&tokens, activate)?,
         };
         self.classifier.apply(&pooled)?.to_vec2()
     }
@@ -109,6 +109,11 @@ impl Layer {
         let close =
             |(linear, norm): &(Linear, Norm), input, residual: &Tensor| norm.apply((linear.apply(&input)? + residual)?);
         let attended = close(&self.attended, self.attention.apply(asking, tokens, lengths)?, asking)?;
-        close(&self.output, self.widened.apply_with(&attended, |row| gelu(row))?, &attended)
+        close(&self.output, self.widened.apply_with(&attended, activate)?, &attended)
     }
+}
+
+/// A function that is compiled for SIMD cannot itself be passed as a closure.
+fn activate(row: &mut [f32]) {
+    gelu(row);
 }

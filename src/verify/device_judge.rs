@@ -17,7 +17,7 @@ use crate::{
 
 /// The least probability for each verdict. `docs/on-device.md` says how they were chosen.
 const ENTAILED: f32 = 0.92;
-const CONTRADICTED: f32 = 0.3;
+const CONTRADICTED: f32 = 0.25;
 /// The sentences that the reader chooses among, and those that the judge reads together.
 const CANDIDATES: usize = 12;
 const PASSAGES: usize = 3;

@@ -40,11 +40,13 @@ fn branches_start_while_the_plan_streams_and_checks_while_the_report_does() {
     let tab = lab.tab();
     let run = tab.ask(TIDES);
     tab.finish(&run);
-    let place =
-        |wanted: &str| run.log().entries().iter().position(|entry| entry.1.to_string().ends_with(wanted)).unwrap();
+    let paths: Vec<String> = run.log().entries().iter().map(|entry| entry.1.to_string()).collect();
+    let place = |wanted: &str| paths.iter().position(|path| path.ends_with(wanted)).unwrap();
     assert!(place("branch/0/1/found") < place("2/look/0/call/reply"));
-    let first_check = run.log().entries().iter().position(|entry| entry.1.to_string().contains("/check/")).unwrap();
-    assert!(first_check < place("part/0/reply"));
+    let first_check = paths.iter().position(|path| path.contains("/check/")).unwrap();
+    let is_the_report =
+        |path: &String| path.contains("/part/0/") && !path.contains("/check/") && path.ends_with("/reply");
+    assert!(first_check < paths.iter().position(is_the_report).unwrap());
 }
 
 #[test]

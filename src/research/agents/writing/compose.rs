@@ -32,7 +32,7 @@ const LONG_REPORT: &str = ", as one piece of long-form writing with a line of ar
     parts of the question and assert nothing. Within them, a story goes in order of time, with side matters worked in \
     where they happened; a comparison goes point by point, in prose. Say what the facts mean, and leave out those that \
     prove nothing, but never one that everyone who knows the subject would expect. Give the main events their usual \
-    names and their years. A briefing is also for looking things up in, so give it subheadings by topic. End with a short section that draws the threads together into the answer.";
+    names and their years. End with a short section that draws the threads together into the answer.";
 
 /// The parts in order. One that the cap left unwritten is `None`.
 pub async fn report(writers: &Writers<'_>, is_frugal: bool) -> Result<Vec<Option<Written>>, Halt> {
