@@ -1,4 +1,4 @@
-import { CALL, QUESTIONS, ask, button, expect, field, test } from "./support/index.js";
+import { CALL, QUESTIONS, button, expect, field, test } from "./support/index.js";
 
 const EXCHANGE = "/auth/keys";
 const signIn = (page) => button(page, "Sign in with OpenRouter").click();
@@ -21,8 +21,7 @@ test("a refused code leaves no key, and signing in again works", async ({ page, 
   await standIns.rule(EXCHANGE, { times: 1, status: 403, body: { error: { code: 403, message: "Invalid code" } } });
   await signIn(page);
   await expect(page.getByText("did not accept the sign-in")).toBeVisible();
-  await ask(page, QUESTIONS.oneFact);
-  await expect(page.getByRole("alert")).toContainText("needs an API key");
+  await expect(field(page, "API key")).toHaveValue("");
   await signIn(page);
   await expect(page.getByText("Signed in with OpenRouter.")).toBeVisible();
 });
