@@ -66,9 +66,11 @@ test("the judge, from the person's own files, marks a pasted text with no provid
   const page = await otherBrowser(`${outputDir}/profile`);
   await page.goto("./#/check");
   const sentences = [
-    "Lord Kelvin was a physicist from Britain.",
+    "Lord Kelvin worked in physics and engineering.",
     "Thomson was born in Lisbon.",
     "Kelvin enjoyed the choir of the University of Glasgow.",
+    // True, but the passages say only "British", and this judge is not trusted with a name that they lack.
+    "Lord Kelvin was a physicist from Britain.",
   ];
   await field(page, "Text to check").fill(sentences.join(" "));
   await button(page, "Start checking").click();
@@ -80,7 +82,8 @@ test("the judge, from the person's own files, marks a pasted text with no provid
   await expect(judge).toContainText("On this device");
   await page.keyboard.press("Escape");
   const verdicts = () => report(page).locator("[data-verdict]").evaluateAll((all) => all.map((one) => one.dataset.verdict));
-  await expect.poll(verdicts).toEqual(["Likely supported", "Likely contradicted", "Not sure"]);
+  await expect.poll(verdicts).toEqual(["Likely supported", "Likely contradicted", "Not sure", "Not sure"]);
+  await expect(page.getByText("The name “Britain” is not in the passages.").filter({ visible: true }).first()).toBeVisible();
   await expect(standing(page)).toContainText("Finished");
   await expect(report(page).locator(".tick")).toHaveCount(0);
   await inspect(page, "device-judged");
