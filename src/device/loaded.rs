@@ -1,6 +1,7 @@
 //! Hands a model to its engine on first use, and asks it. `encoder/src/session.rs` is the other end.
 
 use futures::FutureExt;
+use serde::de::DeserializeOwned;
 
 use super::{Device, Encoder, ready_key};
 use crate::{
@@ -12,8 +13,15 @@ use crate::{
 const IDLE: Millis = 3 * 60_000;
 
 impl Device {
-    /// The model's logits for each pair of texts. `Err` is a whole message for the person.
-    pub async fn score(&self, model: Encoder, pairs: &[(String, String)]) -> Result<Vec<Vec<f32>>, String> {
+    /// The model's `N` logits for each pair of texts. `Err` is a whole message for the person.
+    pub async fn score<const N: usize>(
+        &self,
+        model: Encoder,
+        pairs: &[(String, String)],
+    ) -> Result<Vec<[f32; N]>, String>
+    where
+        [f32; N]: DeserializeOwned,
+    {
         let failed = |cause: String| format!("The on-device {} could not run. {cause}", model.name());
         let mut slot = self.slot(model).lock().await;
         // It is out of its slot while it works, so that a call that fails or is dropped ends it.
@@ -23,7 +31,7 @@ impl Device {
         };
         let pairs_as_json = serde_json::to_string(pairs).unwrap_or_default();
         let reply = engine.call(&format!("{{\"score\":{pairs_as_json}}}"), &[]).await.map_err(failed)?;
-        let logits = serde_json::from_str::<Vec<Vec<f32>>>(&reply).ok().filter(|logits| logits.len() == pairs.len());
+        let logits = serde_json::from_str::<Vec<[f32; N]>>(&reply).ok().filter(|logits| logits.len() == pairs.len());
         *slot = Some(engine);
         self.last_used.set(self.ports.clock.now());
         logits.ok_or_else(|| failed("Its answer could not be read.".to_owned()))
@@ -58,7 +66,7 @@ impl Ranker for Device {
     fn scores<'a>(&'a self, question: &'a str, texts: Vec<String>) -> Pending<'a, Result<Vec<f32>, String>> {
         async move {
             let pairs: Vec<_> = texts.into_iter().map(|text| (question.to_owned(), text)).collect();
-            Ok(self.score(Encoder::Reader, &pairs).await?.concat())
+            Ok(self.score::<1>(Encoder::Reader, &pairs).await?.concat())
         }
         .boxed_local()
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{
     Authority, Case, Doubt, Exhibit, Judge, RulesJudge, Ruling, Statement,
     case::passages,
-    rules::{is_quoted, unexplained, unseen_names},
+    rules::{FirstWord, is_quoted, unexplained, unseen_names},
 };
 use crate::{
     evidence::{best_matches, shared_wording},
@@ -55,7 +55,7 @@ fn names_in_question(case: &Case) -> Vec<Vec<String>> {
     let exhibits =
         case.exhibits.iter().flat_map(|exhibit| [&exhibit.title, &exhibit.quote.section, &exhibit.quote.text]);
     let shown: String = exhibits.chain([&case.subject]).map(String::as_str).collect();
-    unseen_names(&sentences, &shown, &case.read)
+    unseen_names(&sentences, FirstWord::Skipped, &shown, &case.read)
 }
 
 /// The case with only the exhibits that bear on these statements.

@@ -5,12 +5,14 @@ use std::convert::Infallible;
 use futures::FutureExt;
 
 use super::{
-    Authority, Case, Exhibit, Judge, RulesJudge, Ruling, Rulings, Statement, case::passages, rules::unseen_names,
-    rules_judge::closest,
+    Authority, Case, Exhibit, Judge, RulesJudge, Ruling, Rulings, Statement,
+    case::passages,
+    rules::{FirstWord, unseen_names},
+    rules_judge::Wordings,
 };
 use crate::{
     device::{Device, Encoder},
-    evidence::{Ranker, clipped, guess_language, in_order_of, keywords},
+    evidence::{Ranker, clipped, guess_language, in_order_of},
     ports::Pending,
     report::Verdict,
 };
@@ -28,9 +30,9 @@ pub struct DeviceJudge<'a>(pub &'a Device);
 impl DeviceJudge<'_> {
     pub const NAME: &'static str = "the on-device judge";
 
-    async fn rule_on(&self, case: &Case, statement: &Statement) -> Result<Ruling, String> {
+    async fn rule_on(&self, case: &Case, wordings: &Wordings, statement: &Statement) -> Result<Ruling, String> {
         let sentence = case.sentence(statement);
-        let mut pointers = self.closest_passages(case, statement).await;
+        let mut pointers = self.closest_passages(case, wordings, statement).await;
         let best = pointers.first().copied();
         pointers.sort_unstable();
         let by_rules = RulesJudge::rule_on(case, statement, pointers.clone());
@@ -44,13 +46,10 @@ impl DeviceJudge<'_> {
         if contradicted >= CONTRADICTED && pointers.len() > 1 && statement.cited.is_empty() {
             [_, _, contradicted] = self.chances(&premise(case.exhibits_at(&[best])), sentence).await?;
         }
-        // It takes one name for another of its kind, so even a first word counts as a name, unless it is a common one.
-        let opening =
-            if sentence.starts_with(keywords(sentence).split(' ').next().unwrap_or_default()) { "and " } else { "" };
         let is_sourced = case.exhibits_at(&pointers).all(|exhibit| exhibit.authority == Authority::Source);
-        let unseen =
-            unseen_names(&[&format!("{opening}{sentence}")], &passages(case.exhibits_at(&pointers)).join(" "), "")
-                .concat();
+        // It takes one name for another of its kind, and nobody can be asked whether a first word is one.
+        let shown = passages(case.exhibits_at(&pointers)).join(" ");
+        let unseen = unseen_names(&[sentence], FirstWord::MayBeAName, &shown, "").concat();
         let (verdict, remark) = match (by_rules.verdict, unseen.first()) {
             _ if contradicted >= CONTRADICTED => (Verdict::LikelyContradicted, String::new()),
             (_, Some(name)) => (Verdict::Unsure, format!("The name “{name}” is not in the passages.")),
@@ -63,11 +62,11 @@ impl DeviceJudge<'_> {
     }
 
     /// The best first.
-    async fn closest_passages(&self, case: &Case, statement: &Statement) -> Vec<usize> {
+    async fn closest_passages(&self, case: &Case, wordings: &Wordings, statement: &Statement) -> Vec<usize> {
         if !statement.cited.is_empty() {
             return statement.cited.clone();
         }
-        let mut candidates = closest(case, statement, CANDIDATES);
+        let mut candidates = wordings.closest(case.sentence(statement), CANDIDATES);
         if candidates.len() > PASSAGES && self.0.has(Encoder::Reader) {
             let texts = candidates.iter().map(|index| premise(case.exhibits_at(&[*index]))).collect();
             if let Ok(scores) = self.0.scores(case.sentence(statement), texts).await {
@@ -79,8 +78,8 @@ impl DeviceJudge<'_> {
     }
 
     async fn chances(&self, premise: &str, sentence: &str) -> Result<[f32; 3], String> {
-        let logits = self.0.score(Encoder::Judge, &[(premise.to_owned(), sentence.to_owned())]).await?.concat();
-        let odds = <[f32; 3]>::try_from(logits).unwrap_or_default().map(f32::exp);
+        let mut logits = self.0.score(Encoder::Judge, &[(premise.to_owned(), sentence.to_owned())]).await?;
+        let odds = logits.pop().ok_or("The on-device judge gave no answer.")?.map(f32::exp);
         Ok(odds.map(|own| own / odds.iter().sum::<f32>()))
     }
 }
@@ -90,9 +89,9 @@ impl Judge for DeviceJudge<'_> {
 
     fn rule<'a>(&'a self, case: &'a Case) -> Pending<'a, Result<Option<Rulings>, Infallible>> {
         async move {
-            let mut each = Vec::new();
+            let (mut each, wordings) = (Vec::new(), Wordings::of(case));
             for statement in &case.statements {
-                match self.rule_on(case, statement).await {
+                match self.rule_on(case, &wordings, statement).await {
                     Ok(ruling) => each.push(ruling),
                     Err(problem) => {
                         let remarked = |rulings: Rulings| {

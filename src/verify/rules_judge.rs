@@ -36,9 +36,11 @@ impl Judge for RulesJudge {
     type Error = Infallible;
 
     fn rule<'a>(&'a self, case: &'a Case) -> Pending<'a, Result<Option<Rulings>, Infallible>> {
+        let wordings = Wordings::of(case);
         let rule = |statement: &Statement| {
             let is_cited = !statement.cited.is_empty();
-            let pointers = if is_cited { statement.cited.clone() } else { closest(case, statement, CLOSEST) };
+            let pointers =
+                if is_cited { statement.cited.clone() } else { wordings.closest(case.sentence(statement), CLOSEST) };
             Self::rule_on(case, statement, pointers)
         };
         let each = case.statements.iter().map(rule).collect();
@@ -46,10 +48,17 @@ impl Judge for RulesJudge {
     }
 }
 
-/// The exhibits that share the most words with a statement, the closest first.
-pub(super) fn closest(case: &Case, statement: &Statement, most: usize) -> Vec<usize> {
-    let wordings: Vec<String> =
-        case.exhibits.iter().map(|exhibit| format!("{} {}", exhibit.place(), exhibit.quote.text)).collect();
-    let matches = best_matches(case.sentence(statement), &wordings.iter().map(String::as_str).collect::<Vec<_>>());
-    matches.into_iter().take(most).filter(|(_, share)| *share >= LEAST_MATCH).map(|(index, _)| index).collect()
+/// Each exhibit of a case, with the title and heading that it stands under.
+pub(super) struct Wordings(Vec<String>);
+
+impl Wordings {
+    pub fn of(case: &Case) -> Self {
+        Self(case.exhibits.iter().map(|exhibit| format!("{} {}", exhibit.place(), exhibit.quote.text)).collect())
+    }
+
+    /// The exhibits that share the most words with a sentence, the closest first.
+    pub fn closest(&self, sentence: &str, most: usize) -> Vec<usize> {
+        let matches = best_matches(sentence, &self.0.iter().map(String::as_str).collect::<Vec<_>>());
+        matches.into_iter().take(most).filter(|(_, share)| *share >= LEAST_MATCH).map(|(index, _)| index).collect()
+    }
 }

@@ -101,7 +101,7 @@ fn other_bytes_are_thrown_away_and_never_run() {
         world.network.serve_in_turn([HttpReply::new(200, VOCABULARY), HttpReply::new(200, body)]);
         assert!(download(&world, &device, "").unwrap_err().contains("model.safetensors is not the one"));
         assert_eq!(machine.shelf.borrow().values().collect::<Vec<_>>(), [VOCABULARY]);
-        assert!(world.run(device.score(Reader, &[])).is_err());
+        assert!(world.run(device.score::<1>(Reader, &[])).is_err());
     }
 }
 
@@ -132,6 +132,6 @@ fn a_model_that_the_browser_has_cleared_is_offered_again() {
     let (world, machine, device) = set_up();
     download(&world, &device, "").unwrap();
     machine.shelf.borrow_mut().pop_last();
-    assert!(world.run(device.score(Reader, &[])).unwrap_err().contains("Download it again"));
+    assert!(world.run(device.score::<1>(Reader, &[])).unwrap_err().contains("Download it again"));
     assert!(!device.has(Reader));
 }

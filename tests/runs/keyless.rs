@@ -223,10 +223,16 @@ fn beside_a_model_the_judge_takes_its_place_and_nothing_is_ticked_or_rewritten()
 
 #[test]
 fn a_judge_that_fails_leaves_the_rules_and_says_why() {
-    let (lab, machine) = (Lab::new(1), Machine::default());
-    machine.script(|_, _| Err("There is too little memory for it.".to_owned()));
-    let asked = brief("Lord Kelvin was a British physicist.", Options { device_judge: true, ..keyless() });
-    let report = report(&tab_with_models(&lab, &machine).start(Brief { job: Job::CheckText, ..asked }));
-    assert_eq!(verdicts(&report), [Verdict::Unchecked]);
-    assert!(claims(&report.blocks)[0].check.reason.contains("too little memory"));
+    let failures = [
+        (Err("There is too little memory for it.".to_owned()), "too little memory"),
+        (Ok(vec![0.0, 0.0]), "could not be read"),
+    ];
+    for (reply, why) in failures {
+        let (lab, machine) = (Lab::new(1), Machine::default());
+        machine.script(move |_, _| reply.clone());
+        let asked = brief("Lord Kelvin was a British physicist.", Options { device_judge: true, ..keyless() });
+        let report = report(&tab_with_models(&lab, &machine).start(Brief { job: Job::CheckText, ..asked }));
+        assert_eq!(verdicts(&report), [Verdict::Unchecked]);
+        assert!(claims(&report.blocks)[0].check.reason.contains(why));
+    }
 }

@@ -18,7 +18,7 @@ mod working;
 use std::fmt;
 
 pub use explain::{is_quoted, unexplained};
-pub use names::unseen_names;
+pub use names::{FirstWord, unseen_names};
 
 use self::{
     figures::{Figure, Form},

@@ -3,27 +3,43 @@
 use std::cell::LazyCell;
 
 use super::wording::{bare, split_quotations};
-use crate::evidence::letters::{head, is_in_word};
+use crate::evidence::{
+    keywords,
+    letters::{head, is_in_word},
+};
 
 /// The letters at the end of a long name that may differ, as in a plural or an adjective.
 const ENDING: usize = 2;
 const SHORTEST_STEM: usize = 5;
 
+/// A sentence's first word has a capital whatever it is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FirstWord {
+    Skipped,
+    /// Unless it is a common word such as "The".
+    MayBeAName,
+}
+
 /// For each sentence, its runs of capitalised words that have a word which `shown` lacks, unless `read` has the whole run.
-pub fn unseen_names(sentences: &[&str], shown: &str, read: &str) -> Vec<Vec<String>> {
+pub fn unseen_names(sentences: &[&str], first: FirstWord, shown: &str, read: &str) -> Vec<Vec<String>> {
     let (shown, read) = (bare(shown), LazyCell::new(|| bare(read)));
     let has = |text: &str, name: &str| {
         let name = bare(name);
         text.contains(head(&name, name.chars().count().saturating_sub(ENDING).max(SHORTEST_STEM)))
     };
     let is_seen = |name: &String| name.split(' ').all(|word| has(&shown, word)) || has(&read, name);
-    sentences.iter().map(|sentence| names(sentence).into_iter().filter(|name| !is_seen(name)).collect()).collect()
+    sentences
+        .iter()
+        .map(|sentence| names(sentence, first).into_iter().filter(|name| !is_seen(name)).collect())
+        .collect()
 }
 
-fn names(sentence: &str) -> Vec<String> {
-    // Quotations are compared whole elsewhere, and the first word has a capital whatever it is.
+fn names(sentence: &str, first: FirstWord) -> Vec<String> {
+    // Quotations are compared whole elsewhere.
     let text = split_quotations(sentence).1.join(",");
-    let text = text.trim_start().trim_start_matches(is_in_word);
+    let counts_first = first == FirstWord::MayBeAName
+        && sentence.starts_with(keywords(sentence).split(' ').next().unwrap_or_default());
+    let text = if counts_first { &text } else { text.trim_start().trim_start_matches(is_in_word) };
     let is_capitalised = |word: &&str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
     let mut names = Vec::new();
     for phrase in text.split(|letter| !is_in_word(letter) && letter != ' ') {
@@ -35,7 +51,7 @@ fn names(sentence: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::unseen_names;
+    use super::{FirstWord, unseen_names};
 
     #[test]
     fn a_name_is_unseen_unless_its_words_were_shown_or_it_was_read_whole() {
@@ -49,7 +65,15 @@ mod tests {
             ("彼女はそう語った。", &[]),
         ];
         for (sentence, names) in cases {
-            assert_eq!(unseen_names(&[sentence], shown, read), [names], "{sentence}");
+            assert_eq!(unseen_names(&[sentence], FirstWord::Skipped, shown, read), [names], "{sentence}");
         }
+    }
+
+    #[test]
+    fn a_first_word_is_a_name_only_if_it_may_be_and_is_no_common_word() {
+        let unseen =
+            |first| unseen_names(&["Marsh wrote it.", "The bill died."], first, "Quill wrote a bill.", "").concat();
+        assert_eq!(unseen(FirstWord::MayBeAName), ["Marsh"]);
+        assert!(unseen(FirstWord::Skipped).is_empty());
     }
 }
