@@ -16,7 +16,11 @@ pub fn tidy(reply: &str, notes: &[u32]) -> String {
         let written = marker.written(notes);
         let start = if written.is_empty() { before.trim_end_matches(' ').len() } else { range.start };
         let space = if !written.is_empty() && before.ends_with(|c: char| c.is_ascii_alphanumeric()) { " " } else { "" };
-        edits.push((start..range.end, format!("{space}{written}")));
+        // One stop ends both an abbreviation and its sentence: "in the U.S. [2]."
+        let after = text.get(range.end..).unwrap_or_default();
+        let has_second_stop =
+            before.trim_end_matches(' ').ends_with('.') && after.starts_with('.') && !after.starts_with("..");
+        edits.push((start..range.end + usize::from(has_second_stop), format!("{space}{written}")));
     }
     splice(&text, edits)
 }

@@ -114,6 +114,7 @@ fn a_model_s_reply_is_brought_into_the_stored_form() {
     let cases = [
         ("Tides rise[1, 2]. Seas fall 【2】[77].", "Tides rise [1][2]. Seas fall [2]."),
         ("Tides rise [77].", "Tides rise."),
+        ("It sold in the U.S. [1][2]. So did Acme Inc. [77]. Why", "It sold in the U.S. [1][2] So did Acme Inc. Why"),
         ("```markdown\nTides rise [1].\n```", "Tides rise [1].\n"),
         ("It took 8 years [1-2][=1969 - 1961].", "It took 8 years [1][2][= 1969 - 1961]."),
     ];
