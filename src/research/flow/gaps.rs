@@ -50,8 +50,7 @@ pub fn sources_read(prompt: Prompt, state: &State) -> Prompt {
 fn page_to_reread(state: &State, title: &str) -> Option<Page> {
     let origin = state.evidence.origins.values().find(|origin| origin.title.eq_ignore_ascii_case(title))?;
     let has_more = state.serves_a_request() || state.work_read(&origin.id).is_some_and(|work| work.read < work.total);
-    let page = Page { source: origin.kind, title: origin.title.clone(), locator: origin.locator.clone() };
-    (has_more && origin.kind.is_surveyed()).then_some(page)
+    (has_more && origin.kind.is_surveyed()).then(|| origin.into())
 }
 
 fn unread_offers(state: &State) -> impl Iterator<Item = &Page> {

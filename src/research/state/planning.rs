@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Gathering;
 use crate::{
-    evidence::{Passage, SourceKind},
+    evidence::{Origin, Passage, SourceKind},
     research::{Node, limits},
     sources::SourceError,
 };
@@ -88,6 +88,12 @@ pub struct Page {
     pub source: SourceKind,
     pub title: String,
     pub locator: String,
+}
+
+impl From<&Origin> for Page {
+    fn from(origin: &Origin) -> Self {
+        Self { source: origin.kind, title: origin.title.clone(), locator: origin.locator.clone() }
+    }
 }
 
 /// One sub-question and the work on it.

@@ -29,7 +29,7 @@ impl State {
     }
 
     /// Whether the person has asked something of a report. What was read before may well answer that.
-    pub(in crate::research) fn serves_a_request(&self) -> bool {
+    pub fn serves_a_request(&self) -> bool {
         self.conversation.turns.last().is_some_and(|turn| turn.end_version.is_none())
     }
 
@@ -68,16 +68,19 @@ impl State {
     }
 
     /// With no model to sort them, inherited quotes would only answer the earlier question. They serve if there are no others.
-    pub(in crate::research) fn is_worth_quoting(&self, note: &Note) -> bool {
-        !self.is_inherited(note)
-            || note.persons_words().is_some()
-            || self.evidence.kept_notes().all(|(_, other)| self.is_inherited(other))
+    pub(in crate::research) fn notes_worth_quoting(&self) -> impl Iterator<Item = (u32, &Note)> {
+        let has_no_others = self.evidence.kept_notes().all(|(_, note)| self.is_inherited(note));
+        let is_worth_it =
+            move |note: &Note| has_no_others || !self.is_inherited(note) || note.persons_words().is_some();
+        self.evidence.kept_notes().filter(move |(_, note)| is_worth_it(note))
     }
 
     pub fn inheritance(&self, run: &str) -> Inheritance {
-        let has_model = self.request.options.models.is_some();
-        let kept = self.evidence.kept_notes().map(|(_, note)| note);
-        let notes: Vec<Note> = kept.filter(|note| has_model || self.is_worth_quoting(note)).cloned().collect();
+        let copy = |(_, note): (u32, &Note)| note.clone();
+        let notes: Vec<Note> = match self.request.options.models {
+            Some(_) => self.evidence.kept_notes().map(copy).collect(),
+            None => self.notes_worth_quoting().map(copy).collect(),
+        };
         let cited: BTreeSet<&String> = notes.iter().flat_map(|note| &note.quotes).map(|quote| &quote.source).collect();
         let origins = cited.into_iter().filter_map(|source| self.evidence.origins.get(source)).cloned().collect();
         Inheritance { run: run.to_owned(), question: self.request.question.clone(), notes, origins }

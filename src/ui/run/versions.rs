@@ -99,12 +99,11 @@ pub fn Versions(live: Live, requests: Requests) -> impl IntoView {
         let author = state.drafts.versions.get(version.get()).map(|draft| &draft.author);
         let is_pasted = state.request.job == Job::CheckText && author == Some(&DraftAuthor::Person);
         // Why something that was said came to nothing is told in the thread.
-        let is_in_thread = state.conversation.turns.last().is_some_and(|turn| turn.end_version.is_none());
         let any_claim = |test: fn(&Claim) -> bool| report.with(|it| it.counted_claims().into_iter().any(test));
         let says_so_itself = || report.read().head.has_only_closest || any_claim(|claim| claim.answer.is_some());
         let is_judged_here = || any_claim(|claim| claim.check.verdict.is_tentative());
         let remarks = [
-            notice("warn", state.drafts.notice.as_deref().filter(|_| !is_in_thread).unwrap_or_default()),
+            notice("warn", state.drafts.notice.as_deref().filter(|_| !state.serves_a_request()).unwrap_or_default()),
             (author == Some(&DraftAuthor::Quotes) && !says_so_itself()).then(|| words("p", "hint narrow", QUOTED)),
             is_pasted.then(|| words("p", "hint narrow", if is_judged_here() { JUDGED_HERE } else { PASTED })),
             state.drafts.refresh.as_ref().map(refreshed),

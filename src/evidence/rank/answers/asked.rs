@@ -1,5 +1,7 @@
 //! An everyday question, and what kind of thing would answer it.
 
+use std::{collections::BTreeMap, sync::LazyLock};
+
 use super::super::question::Question;
 use crate::evidence::{
     letters::{fold, has_phrase},
@@ -7,7 +9,16 @@ use crate::evidence::{
 };
 
 /// Each line has words that people ask with, then those that an encyclopedia answers with. English only.
-const RELATED: &str = include_str!("related.txt");
+static RELATED: LazyLock<BTreeMap<String, Vec<String>>> = LazyLock::new(|| {
+    let mut related = BTreeMap::<_, Vec<_>>::new();
+    for (asked, said) in include_str!("related.txt").lines().filter_map(|line| line.split_once(':')) {
+        let said = terms(said);
+        for term in terms(asked) {
+            related.entry(term).or_default().extend_from_slice(&said);
+        }
+    }
+    related
+});
 /// Words that together mean something that none of them means alone.
 const IDIOMS: &str = "how long live: lifespan, many people live: population, make money: revenue, cost to make: cost, \
     come out: release, come from: origin, break up: split, grow up: childhood, come up with: idea, made of: composition, \
@@ -56,6 +67,5 @@ impl Asked {
 }
 
 pub fn related(term: &str) -> Vec<String> {
-    let lines = RELATED.lines().filter_map(|line| line.split_once(':'));
-    lines.filter(|(asked, _)| terms(asked).iter().any(|word| word == term)).flat_map(|(_, said)| terms(said)).collect()
+    RELATED.get(term).cloned().unwrap_or_default()
 }

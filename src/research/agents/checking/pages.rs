@@ -41,7 +41,7 @@ pub async fn of_the_run(task: &Task, state: &State) -> Result<Found, Halt> {
         if !origin.kind.is_surveyed() {
             found.documents.extend(stored(task, origin).await);
         } else if named.insert((origin.kind, &origin.locator)) {
-            pages.push(Page { source: origin.kind, title: origin.title.clone(), locator: origin.locator.clone() });
+            pages.push(Page::from(origin));
         }
     }
     found.open(task, &pages).await?;

@@ -16,8 +16,7 @@ const PAGES: usize = 3;
 pub fn earlier_page(state: &State) -> Option<Page> {
     let mut notes = state.evidence.kept_notes().filter(|(_, note)| state.is_inherited(note));
     let origin = state.evidence.origins.get(&notes.find_map(|(_, note)| note.quotes.first())?.source)?;
-    let page = Page { source: origin.kind, title: origin.title.clone(), locator: origin.locator.clone() };
-    (origin.kind.is_surveyed() && state.request.options.sources.contains(&origin.kind)).then_some(page)
+    (origin.kind.is_surveyed() && state.request.options.sources.contains(&origin.kind)).then(|| origin.into())
 }
 
 /// Words that name a thread's subject, where its own may not.

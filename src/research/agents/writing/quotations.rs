@@ -7,7 +7,7 @@ use crate::{evidence::split_sentences, report, research::State};
 pub fn quotations(state: &State) -> String {
     let mut quoted = BTreeSet::new();
     let mut blocks = Vec::new();
-    let notes: Vec<_> = state.evidence.kept_notes().filter(|(_, note)| state.is_worth_quoting(note)).collect();
+    let notes: Vec<_> = state.notes_worth_quoting().collect();
     let is_quoted = |thread: usize| notes.iter().any(|(_, note)| note.thread == Some(thread));
     let has_headings =
         state.planning.threads.iter().enumerate().filter(|(at, it)| !it.earlier || is_quoted(*at)).count() > 1;
