@@ -87,6 +87,17 @@ test("the keyboard alone rejects, signs off and accepts, and the run remembers i
   expect(await exported(desk, "Worksheet (CSV)")).toMatch(/^"4","The Moon is never[^"]+","Contradicted",.+"Yes"/m);
 });
 
+test("a correction is accepted while a sign-off is still being saved", async ({ desk }) => {
+  await check(desk, TEXT);
+  // In one task, so that no write can end between the keys.
+  await sheet(desk).getByRole("list", { name: "Claims" }).evaluate((list) => {
+    const { KeyboardEvent } = list.ownerDocument.defaultView;
+    for (const key of ["n", "s", "k", "k", "a"]) list.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  });
+  await expect(sentences(desk).nth(1)).toHaveAttribute("data-verdict", "Supported");
+  await expect(await finishedReport(desk)).toContainText("1 signed off by you");
+});
+
 test("at 360 px, all corrections are accepted at once and a claim is looked at again", async ({ desk, standIns }) => {
   await desk.setViewportSize({ width: 360, height: 740 });
   await check(desk, TEXT);

@@ -8,28 +8,32 @@ use leptos::{prelude::*, task::spawn_local};
 #[derive(Clone, Copy, Default)]
 pub struct Operation {
     failure: RwSignal<Option<String>>,
-    underway: StoredValue<usize>,
+    is_started: StoredValue<bool>,
     turn: StoredValue<Arc<async_lock::Mutex<()>>>,
 }
 
 impl Operation {
-    /// Does nothing while earlier work is underway, so that a double click acts once.
+    /// Does nothing until the work last started has ended, so that a double click acts once. Work that was only queued
+    /// is waited for.
     pub fn start(self, work: Pending<'static, Result<(), String>>) {
-        if self.underway.get_value() == 0 {
-            self.queue(work);
+        if self.is_started.get_value() {
+            return;
         }
+        self.is_started.set_value(true);
+        self.queue(Box::pin(async move {
+            let result = work.await;
+            self.is_started.try_set_value(false);
+            result
+        }));
     }
 
     /// Does the work after any that is underway.
     pub fn queue(self, work: Pending<'static, Result<(), String>>) {
-        *self.underway.write_value() += 1;
         self.failure.set(None);
         let turn = self.turn.get_value();
         spawn_local(async move {
             let _turn = turn.lock().await;
-            let result = work.await;
-            self.underway.try_update_value(|underway| *underway -= 1);
-            self.failure.try_set(result.err());
+            self.failure.try_set(work.await.err());
         });
     }
 
