@@ -221,6 +221,21 @@ fn a_repair_is_checked_shown_and_can_be_undone_for_good() {
 }
 
 #[test]
+fn a_heading_whose_words_are_in_a_repaired_sentence_is_not_called_repaired() {
+    let lab = Lab::new(1);
+    lab.interfere(|call| match call.kind() {
+        "notes" => call.say(json!({ "notes": ["Orbits at an average distance of 384,400 kilometres"] })),
+        "report" => call.say(format!("## The Moon\n\n{} [1].", MOON.replace("384,400", "999,000"))),
+        "fixes" => call.say(json!({ "fixes": [{ "n": 1, "text": format!("{MOON} [1].") }] })),
+        _ => None,
+    });
+    let tab = lab.tab();
+    let report = tab.finish(&tab.ask(ONE_FACT));
+    let repaired: Vec<bool> = claims(&report.blocks).iter().map(|claim| claim.repair.is_some()).collect();
+    assert_eq!(repaired, [false, true]);
+}
+
+#[test]
 fn a_repair_that_changes_the_subject_is_refused() {
     let (_, _, run) = with_repair("Tides are the regular rise and fall of the sea [1].");
     assert_eq!(report(&run).tally().to_string(), "0 of 1 supported, 1 needs a look");

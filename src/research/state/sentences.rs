@@ -29,6 +29,11 @@ impl State {
         } else {
             self.give_keys(&mut blocks);
         }
+        let mut repaired = Vec::new();
+        for repair in &draft.repairs {
+            let places = markdown.match_indices(&repair.after);
+            repaired.extend(places.map(|(start, after)| (start..start + after.len(), repair)));
+        }
         for claim in report::claims_mut(&mut blocks) {
             if let Some(check) = self.verdicts.checks.get(&claim.key) {
                 claim.check = check.clone();
@@ -36,9 +41,9 @@ impl State {
             claim.signed_off = self.verdicts.signed_off.contains(&claim.key);
             claim.correction_rejected = !claim.check.correction.is_empty()
                 && self.verdicts.rejected_corrections.contains(&claim.correction_key());
-            let source = markdown.get(claim.range.clone()).unwrap_or_default().trim();
-            let repair = draft.repairs.iter().find(|repair| !source.is_empty() && repair.after.contains(source));
-            claim.repair = repair.cloned().map(Box::new);
+            let repair =
+                repaired.iter().find(|(bytes, _)| !claim.range.is_empty() && bytes.contains(&claim.range.start));
+            claim.repair = repair.map(|(_, repair)| Box::new((*repair).clone()));
         }
         blocks
     }
