@@ -7,7 +7,7 @@ import { QUESTIONS, approve, ask, button, checkedReport, chooseDepth, expect, fi
 
 const MEMO = "Project Heron studies the harbour tides.";
 
-for (const format of [1]) {
+for (const format of [1, 2]) {
   test(`the runs, settings and documents of format ${format} open`, async ({ page, standIns }) => {
     const stored = JSON.parse(await readFile(new URL(`../stored/format-${format}.json`, import.meta.url), "utf8"));
     // The port that its settings name is long gone.

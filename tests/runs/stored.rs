@@ -1,4 +1,4 @@
-//! What a released page stored opens whole. The fixture was recorded in Chromium, and never changes.
+//! What a released page stored opens whole. The fixtures were recorded in Chromium, and never change.
 
 use std::collections::BTreeMap;
 
@@ -23,7 +23,15 @@ pub struct Fixture {
 }
 
 pub fn format_1() -> (Lab, Fixture) {
-    let fixture: Fixture = serde_json::from_str(include_str!("../stored/format-1.json")).unwrap();
+    restored(include_str!("../stored/format-1.json"))
+}
+
+fn each_format() -> [(Lab, Fixture); 2] {
+    [format_1(), restored(include_str!("../stored/format-2.json"))]
+}
+
+fn restored(recording: &str) -> (Lab, Fixture) {
+    let fixture: Fixture = serde_json::from_str(recording).unwrap();
     let lab = Lab::new(1);
     for (store, records) in [(&lab.world.storage.local, &fixture.local), (&lab.world.storage.durable, &fixture.durable)]
     {
@@ -47,46 +55,48 @@ fn holds(read: &Value, stored: &Value) -> bool {
 
 #[test]
 fn every_run_opens_whole_where_it_waited_and_can_be_finished() {
-    let (lab, fixture) = format_1();
-    let tab = lab.tab();
-    assert_eq!((tab.run(tab.desk.history()).len(), fixture.runs.len()), (7, 7));
-    for (waits_at, id) in &fixture.runs {
-        let run = tab.open(id);
-        let gate = match gate(&run) {
-            Gate::Plan => "plan",
-            Gate::Search(..) => "search",
-            Gate::Rounds => "progress",
-            Gate::Research => "research",
-            Gate::Code => "code",
-            Gate::Draft => "draft",
-            Gate::Ready => "finished",
-        };
-        assert_eq!(gate, waits_at);
-        for (sequence, entry) in (1..).zip(run.log().entries()) {
-            let stored = lab.world.storage.durable.value(&format!("run/{id}/{sequence}")).unwrap();
-            let read = serde_json::from_str(&serde_json::to_string(&**entry).unwrap()).unwrap();
-            assert!(holds(&read, &serde_json::from_str(&stored).unwrap()), "{stored}");
+    for (lab, fixture) in each_format() {
+        let tab = lab.tab();
+        assert_eq!((tab.run(tab.desk.history()).len(), fixture.runs.len()), (7, 7));
+        for (waits_at, id) in &fixture.runs {
+            let run = tab.open(id);
+            let gate = match gate(&run) {
+                Gate::Plan => "plan",
+                Gate::Search(..) => "search",
+                Gate::Rounds => "progress",
+                Gate::Research => "research",
+                Gate::Code => "code",
+                Gate::Draft => "draft",
+                Gate::Ready => "finished",
+            };
+            assert_eq!(gate, waits_at);
+            for (sequence, entry) in (1..).zip(run.log().entries()) {
+                let stored = lab.world.storage.durable.value(&format!("run/{id}/{sequence}")).unwrap();
+                let read = serde_json::from_str(&serde_json::to_string(&**entry).unwrap()).unwrap();
+                assert!(holds(&read, &serde_json::from_str(&stored).unwrap()), "{stored}");
+            }
+            assert!(!tab.finish(&run).footnotes.is_empty(), "{waits_at}");
         }
-        assert!(!tab.finish(&run).footnotes.is_empty(), "{waits_at}");
     }
 }
 
 #[test]
 fn the_settings_the_document_and_the_export_open() {
-    let (lab, fixture) = format_1();
-    let settings = SettingsStore(lab.world.ports().local).load();
-    assert!(settings.model == "stand-in" && settings.options.gates.draft && !settings.options.gates.research);
+    for (lab, fixture) in each_format() {
+        let settings = SettingsStore(lab.world.ports().local).load();
+        assert!(settings.model == "stand-in" && settings.options.gates.draft && !settings.options.gates.research);
 
-    let library = Library::new(lab.world.ports());
-    let listed = lab.world.run(library.list()).unwrap().documents.remove(0);
-    let document = lab.world.run(library.read(&listed.origin.locator, Freshness::Stored)).unwrap();
-    assert_eq!(document.sentences[0].text, "Project Heron studies the harbour tides.");
+        let library = Library::new(lab.world.ports());
+        let listed = lab.world.run(library.list()).unwrap().documents.remove(0);
+        let document = lab.world.run(library.read(&listed.origin.locator, Freshness::Stored)).unwrap();
+        assert_eq!(document.sentences[0].text, "Project Heron studies the harbour tides.");
 
-    let other = Lab::new(2).tab();
-    let imported = other.run(other.desk.import(&fixture.exported.to_string())).unwrap();
-    let report = report(&other.open(&imported.runs[0]));
-    assert_all_supported(&report);
-    assert_eq!(report, crate::lab::report(&lab.tab().open(&fixture.runs["finished"])));
+        let other = Lab::new(2).tab();
+        let imported = other.run(other.desk.import(&fixture.exported.to_string())).unwrap();
+        let report = report(&other.open(&imported.runs[0]));
+        assert_all_supported(&report);
+        assert_eq!(report, crate::lab::report(&lab.tab().open(&fixture.runs["finished"])));
+    }
 }
 
 #[test]
@@ -114,13 +124,14 @@ fn a_run_that_was_cut_short_after_any_entry_can_be_finished() {
 
 #[test]
 fn a_finished_report_keeps_its_verdicts_and_can_be_revised() {
-    let (lab, fixture) = format_1();
-    let tab = lab.tab();
-    let run = tab.open(&fixture.runs["finished"]);
-    let before = report(&run);
-    assert_all_supported(&before);
-    assert_eq!(lab.world.network.count(), 0);
-    assert_eq!(tab.answer(&run, Answer::Feedback("say more".to_owned())), Status::Finished);
-    assert_eq!((run.state().drafts.versions.len(), report(&run).tally().unchecked), (2, 0));
-    assert_eq!(lab.tab().open(run.id()).state().report(0).unwrap(), before);
+    for (lab, fixture) in each_format() {
+        let tab = lab.tab();
+        let run = tab.open(&fixture.runs["finished"]);
+        let before = report(&run);
+        assert_all_supported(&before);
+        assert_eq!(lab.world.network.count(), 0);
+        assert_eq!(tab.answer(&run, Answer::Feedback("say more".to_owned())), Status::Finished);
+        assert_eq!((run.state().drafts.versions.len(), report(&run).tally().unchecked), (2, 0));
+        assert_eq!(lab.tab().open(run.id()).state().report(0).unwrap(), before);
+    }
 }
