@@ -131,3 +131,11 @@ fn figures_are_grouped_but_years_are_not() {
         [1950.0, -1_234_567.25, 0.1 + 0.2, 2e20].map(|value| chart_data::figure(value).replace('\u{202f}', " "));
     assert_eq!(figures, ["1950", "-1 234 567.25", "0.3", "2e20"]);
 }
+
+#[test]
+fn the_line_of_what_was_read_ends_in_one_stop() {
+    for (title, line) in [("Tide", "Read: all of Tide."), ("Skarn F.C.", "Read: all of Skarn F.C.")] {
+        let reading = vec![WorkRead { title: title.into(), read: 9, total: 9, ..WorkRead::default() }];
+        assert_eq!(Head { reading, ..Head::default() }.reading_line().as_deref(), Some(line));
+    }
+}

@@ -77,11 +77,11 @@ impl Head {
         if self.unmet_comes_first == is_top { &self.unmet } else { &[] }
     }
 
-    /// How much of each work was read, as one line.
+    /// How much of each work was read, as one line. A title that ends in a stop gets no second one.
     pub(super) fn reading_line(&self) -> Option<String> {
         let works: Vec<String> =
             self.reading.iter().map(|work| format!("{} of {}", work.share(), work.title)).collect();
-        (!works.is_empty()).then(|| format!("Read: {}.", works.join("; ")))
+        (!works.is_empty()).then(|| format!("Read: {}.", works.join("; ").trim_end_matches('.')))
     }
 
     pub fn is_right_to_left(&self) -> bool {
