@@ -22,22 +22,22 @@ const LEAST_BATCH: usize = 3;
 /// For a long report. Each call to the judge repeats its instructions and the context.
 const LARGER_BATCH: usize = 10;
 
-const SHORT_REPORT: &str = ", as brisk and plain as a good chat answer. Begin with the answer itself, to every part of \
-    the question, in two or three concrete sentences, and save the anecdotes for their place. Go on under \"## \" \
-    headings that follow the parts of the question and assert nothing, and do not tell again what you began with. \
-    Spend the words on the heart of the question, and draw the conclusions that the facts allow; drop minor names and \
-    trivia, but introduce whom you keep. Put the weightiest of several reasons or cases first, each in a paragraph \
-    that opens by naming it. If a story is asked for, tell it in order, as one flowing narrative with its liveliest \
-    details, and with no lists or subheadings. End with no summary and no open questions.";
-const LONG_REPORT: &str = ", as one piece of long-form writing with a line of argument that carries from each \
-    paragraph to the next. Open with the answer in a short paragraph. Then write sections under \"## \" headings that \
-    follow the parts of the question and assert nothing, after one that sets the scene if the reader needs it. A story \
-    goes period by period, and a side thread that would interrupt one gets a section of its own just after it; a \
-    comparison goes point by point, in prose; only a briefing divides its long sections by subheadings. Write plain, \
-    economical sentences, with no forced links or flourishes. Say what the facts mean, and keep the details that a \
-    reader would repeat to a friend. Leave out facts that prove nothing, but never one that everyone who knows the \
-    subject would expect. Readers skip to a section, so tell each main event there in full, with its usual name and \
-    its year, even if the opening mentions it. End in a few sentences that weigh it all up and do not repeat the \
+const SHORT_REPORT: &str = ", as brisk and plain as a good chat answer. Begin with the answer itself, in two or three \
+    concrete sentences. Go on under \"## \" headings that follow the parts of the question and assert nothing. \
+    Explain, do not compile: say why things happened and what they led to, and set out the pattern even where no \
+    single note does. Drop minor names, dates and figures, but introduce whom you keep. Let the form follow the \
+    request. A story is one flowing narrative in order of time, with its liveliest details. Reasons, parts or effects \
+    each get a short paragraph or a bullet with a bold lead-in, the weightiest first unless one led to another. Close \
+    on the outcome, never on a stray fact, a summary or open questions.";
+const LONG_REPORT: &str = ", as one piece of long-form writing that is a pleasure to read. Open with the answer in a \
+    short paragraph. Then write sections under \"## \" headings that follow the parts of the question and assert \
+    nothing, after one that sets the scene if the reader needs it. A story goes period by period; a comparison goes \
+    point by point, in prose; a briefing divides its long sections by \"### \" subheadings. Explain, do not compile: \
+    give each paragraph one point and open with it, say why things happened and what they led to, and set out the \
+    pattern even where no single note does. Write plain, economical sentences, with no forced links or flourishes. \
+    Keep the details that a reader would repeat to a friend, and leave out facts that prove nothing, but never one \
+    that everyone who knows the subject would expect. Tell each main event in its section, with its usual name and its \
+    year, even if the opening mentions it. End in a few sentences that weigh it all up and do not repeat the \
     opening.";
 
 /// The parts in order. One that the cap left unwritten is `None`.
