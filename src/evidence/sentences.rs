@@ -31,6 +31,9 @@ const LONGEST_MARKER: usize = 120;
 
 /// The byte range of each sentence, without the space around it. A blank line always ends a sentence, and citation
 /// markers such as `[2]` stay with the sentence before them.
+///
+/// A stored report is split again when it is opened, and its verdicts are filed by sentence. So moving a boundary
+/// needs a migration.
 pub fn split_sentences(text: &str) -> Vec<Range<usize>> {
     let mut sentences = Vec::new();
     let mut start = 0;
