@@ -187,10 +187,14 @@ fn what_is_unmet_comes_first_only_if_it_is_the_main_thing() {
 }
 
 fn with_repair(fix: &'static str) -> (Lab, Tab, footnote::desk::OpenRun) {
+    with_repair_under("", fix)
+}
+
+fn with_repair_under(heading: &'static str, fix: &'static str) -> (Lab, Tab, footnote::desk::OpenRun) {
     let lab = Lab::new(1);
     lab.interfere(move |call| match call.kind() {
         "report" if !call.prompt().contains("Draft:") => {
-            call.say("The Moon orbits at an average distance of 999,000 kilometres [1].")
+            call.say(format!("{heading}The Moon orbits at an average distance of 999,000 kilometres [1]."))
         }
         "fixes" => call.say(json!({ "fixes": [{ "n": 1, "text": fix }] })),
         _ => None,
@@ -222,16 +226,9 @@ fn a_repair_is_checked_shown_and_can_be_undone_for_good() {
 
 #[test]
 fn a_heading_whose_words_are_in_a_repaired_sentence_is_not_called_repaired() {
-    let lab = Lab::new(1);
-    lab.interfere(|call| match call.kind() {
-        "notes" => call.say(json!({ "notes": ["Orbits at an average distance of 384,400 kilometres"] })),
-        "report" => call.say(format!("## The Moon\n\n{} [1].", MOON.replace("384,400", "999,000"))),
-        "fixes" => call.say(json!({ "fixes": [{ "n": 1, "text": format!("{MOON} [1].") }] })),
-        _ => None,
-    });
-    let tab = lab.tab();
-    let report = tab.finish(&tab.ask(ONE_FACT));
-    let repaired: Vec<bool> = claims(&report.blocks).iter().map(|claim| claim.repair.is_some()).collect();
+    let fix = "The Moon orbits at an average distance of 384,400 kilometres [1].";
+    let (_, _, run) = with_repair_under("## The Moon\n\n", fix);
+    let repaired: Vec<bool> = claims(&report(&run).blocks).iter().map(|claim| claim.repair.is_some()).collect();
     assert_eq!(repaired, [false, true]);
 }
 
