@@ -25,5 +25,5 @@ pub use tally::Tally;
 pub use text::{claims, claims_mut};
 pub use tidy::tidy;
 pub use tree::*;
-pub use wording::{day, quotes_documents, works};
+pub use wording::{day, quotes_documents, with_stop, works};
 pub use worksheet::Filter;

@@ -134,8 +134,8 @@ fn figures_are_grouped_but_years_are_not() {
 
 #[test]
 fn the_line_of_what_was_read_ends_in_one_stop() {
-    for (title, line) in [("Tide", "Read: all of Tide."), ("Skarn F.C.", "Read: all of Skarn F.C.")] {
+    for (title, stop) in [("Tide", "."), ("Skarn F.C.", ""), ("And then...", ""), ("\u{2068}Skarn F.C.\u{2069}", "")] {
         let reading = vec![WorkRead { title: title.into(), read: 9, total: 9, ..WorkRead::default() }];
-        assert_eq!(Head { reading, ..Head::default() }.reading_line().as_deref(), Some(line));
+        assert_eq!(Head { reading, ..Head::default() }.reading_line(), Some(format!("Read: all of {title}{stop}")));
     }
 }

@@ -37,6 +37,12 @@ pub fn linked(text: &str, url: Option<&str>) -> Phrase {
     Phrase { text: text.into(), address: url.and_then(address) }
 }
 
+/// Ends a line of titles. One that has its own stop, as "F.C." does, gets no second one, even in a bidi isolate.
+pub fn with_stop(line: &str) -> String {
+    let stop = if line.trim_end_matches('\u{2069}').ends_with('.') { "" } else { "." };
+    format!("{line}{stop}")
+}
+
 /// The one way that an address becomes a link, so that even an imported run can link only to the web.
 pub fn address(url: &str) -> Option<String> {
     let scheme = url.split_once("://")?.0.to_ascii_lowercase();
@@ -77,11 +83,11 @@ impl Head {
         if self.unmet_comes_first == is_top { &self.unmet } else { &[] }
     }
 
-    /// How much of each work was read, as one line. A title that ends in a stop gets no second one.
+    /// How much of each work was read, as one line.
     pub(super) fn reading_line(&self) -> Option<String> {
         let works: Vec<String> =
             self.reading.iter().map(|work| format!("{} of {}", work.share(), work.title)).collect();
-        (!works.is_empty()).then(|| format!("Read: {}.", works.join("; ").trim_end_matches('.')))
+        (!works.is_empty()).then(|| with_stop(&format!("Read: {}", works.join("; "))))
     }
 
     pub fn is_right_to_left(&self) -> bool {

@@ -2,7 +2,10 @@
 
 use footnote::{
     graph::Path,
-    report::markup::{Element, element},
+    report::{
+        markup::{Element, element},
+        with_stop,
+    },
     research::{Coverage, Job, Node, State, Thread},
 };
 use leptos::prelude::*;
@@ -91,7 +94,7 @@ pub fn trail(state: &State, thread: &Thread) -> Vec<Element> {
         let searches: Vec<String> = thread.searched.iter().map(|terms| format!("“\u{2068}{terms}\u{2069}”")).collect();
         let titles = thread.read.iter().filter_map(|id| state.evidence.origins.get(id));
         let titles: Vec<String> = titles.map(|origin| format!("\u{2068}{}\u{2069}", origin.title)).collect();
-        let read = if titles.is_empty() { String::new() } else { format!(" Read {}.", titles.join(", ")) };
+        let read = if titles.is_empty() { String::new() } else { with_stop(&format!(" Read {}", titles.join(", "))) };
         lines.push(element("p").class("hint").text(&format!("Searched for {}.{read}", searches.join(", "))));
     }
     if let Some(outcome) = &thread.outcome {
