@@ -7,6 +7,7 @@ pub(crate) mod language;
 pub(crate) mod letters;
 mod markdown;
 mod pace;
+mod quotation_marks;
 mod quotes;
 mod rank;
 mod sentences;
@@ -21,6 +22,7 @@ pub use language::{estimate_tokens, estimate_words, guess_language};
 pub use letters::{clipped, is_unspaced, narrow, one_line, superscript};
 pub use markdown::markdown_events;
 pub use pace::Pause;
+pub use quotation_marks::{OuterMarks, quotations};
 pub use quotes::windows;
 pub use rank::{
     Ranker, SentenceIndex, SentenceSet, Want,

@@ -33,7 +33,7 @@ const LONGEST_MARKER: usize = 120;
 /// markers such as `[2]` stay with the sentence before them.
 ///
 /// A stored report is split again when it is opened, and its verdicts are filed by sentence. So moving a boundary
-/// needs a migration.
+/// needs a migration, while a new draft can carry a joiner where a stop ends nothing.
 pub fn split_sentences(text: &str) -> Vec<Range<usize>> {
     let mut sentences = Vec::new();
     let mut start = 0;

@@ -1,15 +1,20 @@
 //! Brings what a model wrote into the one form that drafts are stored in.
 
 use super::{
-    Block, Claim, claims, parse,
-    parse::{after_markers, markers},
+    Block, Claim, Edits, claims, parse,
+    parse::{JOINER, after_markers, markers},
     splice,
 };
+
+/// A longer quotation is checked a sentence at a time.
+const MOST_JOINED: usize = 4;
 
 /// Takes off a fence around the whole and a list of references at the end, and writes each marker as `[2][5]` after
 /// its sentence. A marker that names none of `notes` goes.
 pub fn tidy(reply: &str, notes: &[u32]) -> String {
-    let text = with_markers_last(without_references(unfenced(reply)));
+    let body = without_references(unfenced(reply));
+    let blocks = parse(body);
+    let text = splice(body, [joins(&blocks), markers_moved_last(body, &blocks)].concat());
     let mut edits = Vec::new();
     for (range, marker) in markers(&text) {
         let before = text.get(..range.start).unwrap_or_default();
@@ -68,11 +73,32 @@ fn without_references(text: &str) -> &str {
 }
 
 /// Moves markers that a writer put before their sentence to its end, where later edits expect them.
-fn with_markers_last(markdown: &str) -> String {
+fn markers_moved_last(markdown: &str, blocks: &[Block]) -> Edits {
     let moved = |claim: &Claim| {
         let source = markdown.get(claim.range.clone())?;
         let sentence = after_markers(source)?;
         Some((claim.range.clone(), format!("{} {}", sentence.trim(), source.strip_suffix(sentence)?)))
     };
-    splice(markdown, claims(&parse(markdown)).into_iter().filter_map(moved).collect())
+    claims(blocks).into_iter().filter_map(moved).collect()
+}
+
+/// A writer ends its sentences with markers. So a stop that has none ends nothing if it stands inside a quotation, or
+/// after a numeral as in "Carl XVI. Gustaf".
+fn joins(blocks: &[Block]) -> Edits {
+    let ends_in_numeral = |claim: &Claim| {
+        let last = claim.text.strip_suffix('.').and_then(|text| text.rsplit_once(char::is_whitespace));
+        last.is_some_and(|(_, word)| !word.is_empty() && word.chars().all(|letter| "IVX".contains(letter)))
+    };
+    let runs_on = |claim: &Claim, next: &Claim| {
+        let is_unfinished = claim.outer_marks.closing.is_some() || (ends_in_numeral(claim) && !next.notes.is_empty());
+        claim.notes.is_empty() && is_unfinished
+    };
+    let paragraphs = blocks.iter().flat_map(|block| match block {
+        Block::Paragraph(claims) | Block::Quotation(claims) => std::slice::from_ref(claims),
+        Block::List { items, .. } => items,
+        _ => &[],
+    });
+    let runs = paragraphs.flat_map(|claims| claims.chunk_by(runs_on)).filter(|run| run.len() <= MOST_JOINED);
+    let later = runs.flat_map(|run| run.iter().skip(1));
+    later.map(|claim| (claim.range.start..claim.range.start, JOINER.to_owned())).collect()
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::evidence::{Origin, Quote, Surroundings};
+use crate::evidence::{Origin, OuterMarks, Quote, Surroundings};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -91,6 +91,8 @@ pub struct Claim {
     pub notes: Vec<u32>,
     /// The arithmetic of a derived sentence, from the writer's `[= 1969 - 1961]` marker.
     pub working: Option<String>,
+    #[serde(default, skip_serializing_if = "OuterMarks::is_empty")]
+    pub outer_marks: OuterMarks,
     /// Its bytes in the Markdown that it was read from, markers included.
     pub range: Range<usize>,
     /// Numbers in the report's source list.

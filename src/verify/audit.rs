@@ -147,7 +147,7 @@ impl Audit<'_> {
             return vec![format!("More than {MOST_POINTERS} source sentences were pointed at for it.")];
         }
         let workings: Vec<&str> = statement.working.iter().chain(&self.ruling.workings).map(String::as_str).collect();
-        let mut found = unexplained(self.sentence, &self.passages(), &workings);
+        let mut found = unexplained(&statement.outer_marks.around(self.sentence), &self.passages(), &workings);
         // The rules only guess what a figure belongs to. The judge settles that by quoting the figure in its place.
         let is_placed = |figure: &str| self.quotes_the_source() && self.ruling.words.contains(figure);
         found.doubts.retain(|doubt| !matches!(doubt, Doubt::Misplaced(figure) if is_placed(figure)));

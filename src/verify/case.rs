@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::{
-    evidence::{Quote, TableRead},
+    evidence::{OuterMarks, Quote, TableRead},
     ports::Pending,
     report::Verdict,
 };
@@ -47,6 +47,7 @@ pub enum Authority {
 pub struct Statement {
     /// Its index in [`Case::text`].
     pub place: usize,
+    pub outer_marks: OuterMarks,
     /// The exhibits that its writer cited, by index.
     pub cited: Vec<usize>,
     /// Its writer's arithmetic. Empty for an inference that has none.

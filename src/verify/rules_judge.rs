@@ -22,7 +22,7 @@ impl RulesJudge {
         let passages = passages(case.exhibits_at(&pointers));
         let (passages, workings): (Vec<&str>, _) =
             (passages.iter().map(String::as_str).collect(), Vec::from_iter(statement.working.as_deref()));
-        let doubts = unexplained(case.sentence(statement), &passages, &workings).doubts;
+        let doubts = unexplained(&statement.outer_marks.around(case.sentence(statement)), &passages, &workings).doubts;
         Ruling {
             verdict: if doubts.is_empty() { Verdict::Unchecked } else { Verdict::Doubtful },
             reason: doubts.iter().map(Doubt::to_string).collect::<Vec<_>>().join(" "),

@@ -63,6 +63,16 @@ fn a_judge_that_passes_everything_cannot_pass_a_wrong_figure_or_a_stray_citation
 }
 
 #[test]
+fn a_quotation_of_two_sentences_has_one_footnote_and_is_compared_whole() {
+    let text = "We read: “The Moon is the only natural satellite of the Earth. It orbits the Earth at an average distance \
+                of 384,400 kilometres” [1].";
+    let judged = |text: &str| written_and_judged(text, |call| Some(lazy_verdicts(call))).1;
+    assert_eq!(verdicts(&judged(&text.replace("only", "largest"))), [Verdict::Doubtful]);
+    let report = written(text);
+    assert_eq!((claims(&report.blocks).len(), first(&report).text.as_str()), (1, text.replace(" [1]", "").as_str()));
+}
+
+#[test]
 fn nor_can_one_that_points_at_nothing_or_calls_a_figure_no_claim() {
     let judges: [fn(&Call) -> Option<Value>; 3] = [
         |_| Some(json!({ "supported": [{ "n": 1, "by": [] }] })),

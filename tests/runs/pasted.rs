@@ -6,9 +6,13 @@ use footnote::{
     report::{Claim, Verdict, claims},
     research::{Answer, Job, Models, Options, Pause},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::{checking::verdicts, lab::*, support::HttpReply};
+use crate::{
+    checking::{lazy_verdicts, verdicts},
+    lab::*,
+    support::HttpReply,
+};
 
 const TRUE: &str = "The Moon orbits at an average distance of 384,400 kilometres.";
 const FALSE: &str = "The Moon orbits at an average distance of 500,000 kilometres.";
@@ -32,6 +36,38 @@ fn a_pasted_text_is_marked_and_never_rewritten() {
     assert_eq!(verdicts(&report(&run)), [Supported, Contradicted, Contradicted, NotFound, NoClaim]);
     assert_eq!((run.state().drafts.report_draft().unwrap().markdown(), lab.calls("fixes").len()), (text, 0));
     assert!(report(&run).plain_text().contains("canals [9].") && claim(&run, 3).footnotes.is_empty());
+}
+
+#[test]
+fn a_careless_judge_cannot_pass_altered_words_in_any_sentence_of_a_quotation() {
+    let quoted = [
+        "The Moon is the only natural satellite of the Earth.",
+        "It orbits the Earth at an average distance of 384,400 kilometres.",
+        "The gravity of the Moon is the main cause of the tides.",
+    ];
+    let altered = ["only", "average", "main"].into_iter().map(Some).chain([None]);
+    for (place, word) in altered.enumerate() {
+        let lab = Lab::new(1);
+        lab.interfere(|call| (call.kind() == "verdicts").then(|| call.say(passes_by_the_opening(call)))?);
+        let words = word.map_or(quoted.join(" "), |word| quoted.join(" ").replace(word, "great"));
+        let run = check(&lab.tab(), &format!("We read: “{words}”"), options());
+        let expected = [0, 1, 2].map(|at| if at == place { Verdict::Doubtful } else { Verdict::Supported });
+        assert_eq!(verdicts(&report(&run)), expected, "{words}");
+    }
+}
+
+/// Passes every sentence, by the four source sentences that open the article on the Moon.
+fn passes_by_the_opening(call: &Call) -> Value {
+    let is_opening = |line: &&str| {
+        ["only natural satellite", "which light crosses", "Its diameter", "main cause"]
+            .iter()
+            .any(|words| line.contains(words))
+    };
+    let number = |line: &str| line.strip_prefix('(')?.split_once(')')?.0.parse::<usize>().ok();
+    let by: Vec<usize> = call.prompt().lines().filter(is_opening).filter_map(number).collect();
+    let mut verdicts = lazy_verdicts(call);
+    verdicts["supported"].as_array_mut().unwrap().iter_mut().for_each(|pass| pass["by"] = json!(by));
+    verdicts
 }
 
 #[test]

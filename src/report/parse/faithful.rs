@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Markers, chunks, plain_claim, read};
 use crate::{
-    evidence::split_sentences,
+    evidence::{OuterMarks, split_sentences},
     report::{Block, Claim, Span, claims_mut, text::words},
 };
 
@@ -71,10 +71,13 @@ fn plain(source: &str) -> Vec<Block> {
     let mut blocks = Vec::new();
     let mut start = 0;
     for line in source.split_inclusive('\n') {
-        let claim = |range: Range<usize>| {
-            Some(plain_claim(line.get(range.clone())?.to_owned(), start + range.start..start + range.end))
+        let claim = |(range, outer_marks): (&Range<usize>, OuterMarks)| {
+            let claim = plain_claim(line.get(range.clone())?.to_owned(), start + range.start..start + range.end);
+            Some(Claim { outer_marks, ..claim })
         };
-        let claims: Vec<Claim> = split_sentences(line).into_iter().filter_map(claim).collect();
+        let sentences = split_sentences(line);
+        let claims: Vec<Claim> =
+            sentences.iter().zip(OuterMarks::of_each(line, &sentences)).filter_map(claim).collect();
         blocks.extend((!claims.is_empty()).then_some(Block::Paragraph(claims)));
         start += line.len();
     }

@@ -4,7 +4,7 @@ use std::{mem::take, ops::Range};
 
 use super::marker::Marker;
 use crate::{
-    evidence::split_sentences,
+    evidence::{OuterMarks, split_sentences},
     report::{Claim, Span},
 };
 
@@ -125,7 +125,13 @@ impl Line {
     }
 
     pub fn claims(&self, markdown: &str) -> Vec<Claim> {
-        self.claims_of(&self.sentences(), markdown)
+        let prose = self.prose();
+        let sentences = self.sentences(&prose);
+        let mut claims = self.claims_of(&sentences, markdown);
+        for (claim, marks) in claims.iter_mut().zip(OuterMarks::of_each(&prose, &sentences)) {
+            claim.outer_marks = marks;
+        }
+        claims
     }
 
     fn claims_of(&self, sentences: &[Range<usize>], markdown: &str) -> Vec<Claim> {
@@ -170,7 +176,8 @@ impl Line {
         self.plain.get(range).unwrap_or_default()
     }
 
-    fn sentences(&self) -> Vec<Range<usize>> {
+    /// The text with code and formulas blotted out, since their stops and marks are not punctuation.
+    fn prose(&self) -> String {
         let mut prose = String::with_capacity(self.plain.len());
         for (run, style) in &self.runs {
             match style.is_prose() {
@@ -178,9 +185,13 @@ impl Line {
                 false => prose.push_str(&"X".repeat(run.plain.len())),
             }
         }
-        let mut starts: Vec<usize> = split_sentences(&prose).iter().skip(1).map(|sentence| sentence.start).collect();
+        prose
+    }
+
+    fn sentences(&self, prose: &str) -> Vec<Range<usize>> {
+        let mut starts: Vec<usize> = split_sentences(prose).iter().skip(1).map(|sentence| sentence.start).collect();
         starts.retain(|start| self.joins.binary_search(start).is_err());
-        starts.extend(self.citations.iter().filter_map(|citation| start_after(citation, &prose)));
+        starts.extend(self.citations.iter().filter_map(|citation| start_after(citation, prose)));
         starts.extend([0, self.plain.len()]);
         starts.sort_unstable();
         let bounds = starts.iter().zip(starts.iter().skip(1));

@@ -14,6 +14,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 pub use escape::escape;
 pub use faithful::parse_faithfully;
+pub(super) use islands::JOINER;
 pub use islands::MAX_FORMULA_BYTES;
 
 use self::{

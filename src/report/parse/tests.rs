@@ -126,6 +126,39 @@ fn a_model_s_reply_is_brought_into_the_stored_form() {
 }
 
 #[test]
+fn a_writer_s_sentence_is_not_cut_inside_a_quotation_or_a_king_s_name() {
+    for marked in [
+        "She said \"Stop. Nobody moves\" [1].|They ran [2].",
+        "She said “Stop. *Nobody* moves. Why not?” [1]|They ran [2].",
+        "König ist seit 1973 Carl XVI. Gustaf [1].|Er regiert nicht [2].",
+        "She said \"Stop [1].|Nobody moves\" [2].",
+        "It fell to Henry VIII [1].|Mary rebuilt it [2].",
+        "It is 5\" wide.|It is 9\" long [2].",
+        "Sie rief »Halt«.|Er rief »Nie« [2].",
+        "She said \"One.|Two.|Three.|Four.|Five\" [1].",
+    ] {
+        for frame in ["", "- ", "> "] {
+            let stored = tidy(&format!("{frame}{}", marked.replace('|', " ")), &[1, 2]);
+            assert_eq!(texts(&stored).len(), marked.split('|').count(), "{stored}");
+            assert_eq!(texts(&stored).join(" "), texts(&marked.replace('|', " ")).join(" "));
+            assert_eq!(tidy(&stored, &[1, 2]), stored);
+        }
+    }
+}
+
+#[test]
+fn each_sentence_of_a_quotation_knows_the_marks_that_it_lacks() {
+    let text = "She said “Stop. Sit. Wait,” then „Go. Now.“ They ran. A stray \" opens none.\n\nNor \" here.";
+    let alone = ["She said “Stop.”", "“Sit.”", "“Wait,” then „Go.“", "„Now.“", "They ran.", "A stray \" opens none."];
+    // A link's address would be lost in Markdown, so the second is read as plain lines.
+    for text in [text.to_owned(), text.replace("none.", "none. See [a](b).")] {
+        let blocks = parse_faithfully(&text, &[]);
+        let found: Vec<String> = claims(&blocks).iter().map(|claim| claim.outer_marks.around(&claim.text)).collect();
+        assert_eq!(found[..alone.len()], alone);
+    }
+}
+
+#[test]
 fn in_a_person_s_text_only_the_markers_of_its_notes_are_markers() {
     let text = "The interval [2, 7] holds dist[2] and [9] too [2].\n\nNotes:\n[1] Kelvin, 1871";
     let read =

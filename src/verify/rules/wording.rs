@@ -6,33 +6,22 @@ use super::tokens::Tokens;
 use crate::evidence::{
     best_share,
     letters::{fold, is_in_word, is_unspaced},
+    quotations,
 };
 
 /// This many words in a row from a passage, outside quotation marks, count as copied.
 pub const COPIED_WORDS: usize = 25;
 /// The share of a title's words that must be in the passages.
 const MOST_OF_A_TITLE: f32 = 0.75;
-const MARKS: [(char, &str); 7] =
-    [('"', "\"”"), ('“', "”\""), ('„', "“”"), ('«', "»"), ('「', "」"), ('『', "』"), ('‘', "’")];
 
 /// What the sentence puts between quotation marks, and the stretches outside them.
 pub(super) fn split_quotations(sentence: &str) -> (Vec<&str>, Vec<&str>) {
     let (mut quoted, mut unquoted) = (Vec::new(), Vec::new());
     let mut from = 0;
-    for (at, letter) in sentence.char_indices() {
-        let Some((_, closers)) = MARKS.iter().find(|marks| marks.0 == letter).filter(|_| at >= from) else { continue };
-        let (before, rest) = (sentence.split_at(at).0, sentence.split_at(at + letter.len_utf8()).1);
-        // After a digit the mark means inches or seconds, and before a letter ’ is an apostrophe.
-        let closes = |(end, mark): &(usize, char)| {
-            closers.contains(*mark) && !(*mark == '’' && rest.split_at(end + mark.len_utf8()).1.starts_with(is_in_word))
-        };
-        if let Some((end, mark)) =
-            rest.char_indices().find(closes).filter(|_| !(letter == '"' && before.ends_with(char::is_numeric)))
-        {
-            unquoted.extend(sentence.get(from..at));
-            quoted.push(rest.split_at(end).0);
-            from = at + letter.len_utf8() + end + mark.len_utf8();
-        }
+    for quotation in quotations(sentence) {
+        unquoted.extend(sentence.get(from..quotation.range.start));
+        quoted.extend(sentence.get(quotation.words()));
+        from = quotation.range.end;
     }
     unquoted.extend(sentence.get(from..));
     (quoted, unquoted)

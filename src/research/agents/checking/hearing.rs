@@ -84,7 +84,8 @@ impl<'a> Text<'a> {
             let mut cited: Vec<usize> = cited.collect();
             cited.sort_unstable();
             cited.dedup();
-            Statement { place: *place, cited, working: claim.working.clone(), questions: Vec::new() }
+            let (outer_marks, working) = (claim.outer_marks, claim.working.clone());
+            Statement { place: *place, outer_marks, cited, working, questions: Vec::new() }
         };
         let case = Case {
             statements: places.iter().zip(self.at(places)).map(statement).collect(),

@@ -70,7 +70,7 @@ fn problem(claim: &Claim) -> Option<String> {
         return Some(format!("{}. {}", claim.check.verdict.label(), claim.check.reason));
     }
     let passages: Vec<&str> = claim.check.basis.iter().map(|quote| quote.text.as_str()).collect();
-    copied(&claim.text, &passages).map(|doubt| doubt.to_string())
+    copied(&claim.outer_marks.around(&claim.text), &passages).map(|doubt| doubt.to_string())
 }
 
 async fn rewrite<'a>(
