@@ -71,13 +71,15 @@ const SCALES: [(&str, f64); 11] = [
     ),
     ("trillion tn billionen billon billones трлн 兆 조", 1e12),
 ];
+pub(super) const HALF: &str = "half halbe halben demi medio mezzo meio";
 const CHINESE_DIGITS: &str = "零 一 二/两/兩 三 四 五 六 七 八 九";
 
 /// Whether any list above has the word: one look-up that spares most words a search of them all.
 pub(super) fn is_number_word(word: &str) -> bool {
     static ALL: LazyLock<FnvHashSet<&str>> = LazyLock::new(|| {
         let valued = IMPLYING.iter().chain(&SCALES).map(|entry| entry.0);
-        let lists = COUNTING.iter().map(|entry| entry.1).chain(valued).chain([ORDINALS, CHINESE_DIGITS]);
+        let lists =
+            COUNTING.iter().map(|entry| entry.1).chain(valued).chain([ORDINALS, HALF, "quarter", CHINESE_DIGITS]);
         lists.flat_map(|list| list.split([' ', '/'])).collect()
     });
     ALL.contains(word)

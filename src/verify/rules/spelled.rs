@@ -2,17 +2,20 @@
 
 use super::{
     figures::{Figure, Form, Reading},
-    number_words::{cardinal, implied, is_number_word, ordinal, scale},
+    number_words::{HALF, cardinal, implied, is_number_word, ordinal, scale},
     tokens::Tokens,
 };
 use crate::evidence::letters::{is_han, listed};
 
-/// "two hundred and five", "twenty-first", "a million", "三千五百".
+/// "two hundred and five", "twenty-first", "a million", "two and a half", "三千五百".
 pub(super) fn in_words(tokens: &Tokens, start: usize, language: &str) -> Option<Figure> {
     if !is_number_word(tokens.text(start)) {
         return None;
     }
     let language = if language.is_empty() { "en" } else { language };
+    if let Some(figure) = share_of_a_scale(tokens, start, language) {
+        return Some(figure);
+    }
     let (mut total, mut group, mut small) = (0.0, 0.0, 0.0);
     let (mut end, mut step, mut is_ordinal) = (start, 1.0, false);
     while !is_ordinal {
@@ -29,6 +32,10 @@ pub(super) fn in_words(tokens: &Tokens, start: usize, language: &str) -> Option<
                 break;
             }
             (step, is_ordinal) = (1.0, ordinal(word).is_some());
+        } else if end > start && (0..3).map(|next| tokens.text(end + next)).eq(["and", "a", "half"]) {
+            step /= 2.0;
+            (small, end) = (small + step, end + 3);
+            continue;
         } else if let Some(factor) = scale(word).filter(|_| !joined && (end > start || !word.ends_with('s'))) {
             if factor < 1e3 || (factor == 1e3 && word.starts_with(is_han)) {
                 group += f64::max(small, 1.0) * factor;
@@ -48,12 +55,7 @@ pub(super) fn in_words(tokens: &Tokens, start: usize, language: &str) -> Option<
         return Some(Figure::new(tokens, start..start + 1, readings, Form::Loose));
     }
     let value = total + group + small;
-    let parts = if tokens.text(end) == "-" { tokens.text(end + 1) } else { tokens.text(end) };
-    let parts = if parts.starts_with("quarter") {
-        Some(4.0)
-    } else {
-        ordinal(parts.trim_end_matches('s')).filter(|n| *n > value.max(2.0))
-    };
+    let parts = parts(tokens.text(end + usize::from(tokens.text(end) == "-"))).filter(|parts| *parts > value);
     let in_name = start > 0 && tokens.all.get(start).is_some_and(|token| token.capital);
     let counted = (cardinal(tokens.text(start), language).is_some() && !tokens.text(start).starts_with(is_han))
         || (tokens.before(start, 1) == "a" && value >= 100.0);
@@ -66,4 +68,28 @@ pub(super) fn in_words(tokens: &Tokens, start: usize, language: &str) -> Option<
         figure.also(value / parts * 100.0, 1.0);
     }
     Some(figure)
+}
+
+/// Into how many parts "quarters" or "thirds" cut a whole.
+fn parts(word: &str) -> Option<f64> {
+    if word.starts_with("quarter") {
+        Some(4.0)
+    } else {
+        ordinal(word.trim_end_matches('s')).filter(|parts| *parts > 2.0)
+    }
+}
+
+/// "half a million", "eine halbe Million", "three-quarters of a billion".
+fn share_of_a_scale(tokens: &Tokens, start: usize, language: &str) -> Option<Figure> {
+    let past = |at: usize, word: &str| at + usize::from(tokens.text(at) == word);
+    let count = cardinal(tokens.text(start), language);
+    let at = if count.is_some() { past(start + 1, "-") } else { start };
+    let word = tokens.text(at);
+    // Without "of", "the third million" is an ordinal.
+    let is_share = word == "quarter" || tokens.text(at + 1) == "of";
+    let parts = if listed(HALF, word) { 2.0 } else { parts(word).filter(|_| is_share)? };
+    let last = past(past(past(at + 1, "-"), "of"), "a");
+    let step = scale(tokens.text(last)).filter(|_| !tokens.text(last).ends_with('s'))? / parts;
+    let readings = vec![Reading { value: count.unwrap_or(1.0) * step, step }];
+    Some(Figure::new(tokens, start..last + 1, readings, Form::Plain))
 }

@@ -14,12 +14,17 @@ use crate::evidence::letters::listed;
 /// A longer working is not read, which also bounds how deep its brackets go.
 pub const MAX_WORKING_CHARS: usize = 1_000;
 /// Factors that need no source: powers of ten, the calendar and the clock, and common conversions of units.
-const FACTORS: [f64; 24] = [
-    2.0, 10.0, 100.0, 1e3, 1e6, 1e9, 7.0, 12.0, 24.0, 52.0, 60.0, 365.0, 365.25, 3600.0, 1.8, 2.54, 0.3048, 3.28,
+const FACTORS: [f64; 25] = [
+    2.0, 10.0, 100.0, 1e3, 1e6, 1e9, 7.0, 12.0, 24.0, 30.0, 52.0, 60.0, 365.0, 365.25, 3600.0, 1.8, 2.54, 0.3048, 3.28,
     3.281, 1.6, 1.609, 0.621, 2.2, 0.4536,
 ];
 /// Terms that need no source: an inclusive count, a remainder of a hundred per cent, and the scales of temperature.
 const OFFSETS: [f64; 4] = [1.0, 100.0, 32.0, 273.15];
+/// The names of the units that a span of time is told in, with their days.
+const DAYS: (&str, f64) = ("day days tag tage tagen jour jours dia dias", 1.0);
+const WEEKS: (&str, f64) = ("week weeks woche wochen semaine semaines semana semanas", 7.0);
+const MONTHS: (&str, f64) = ("month months monat monate monaten mois mes meses", 30.44);
+const YEARS: (&str, f64) = ("year years jahr jahre jahren an ans annee annees ano anos", 365.25);
 /// Stands for the day in a date that gives only its month.
 const MID_MONTH: u32 = 15;
 const DEEPEST_BRACKETS: usize = 32;
@@ -74,18 +79,23 @@ impl Outcome {
         let Some(number) = self.number().map(f64::abs) else { return false };
         if let Some(Value::Span(first, last)) = self.result {
             let whole_years = last.years_since(first).map_or(0.0, f64::from);
-            let in_years = figure.is(whole_years) || figure.rounds(number / 365.25);
-            return match figure.unit.trim_end_matches('s') {
-                "day" => figure.rounds(number),
-                "week" => figure.rounds(number / 7.0),
-                "month" => figure.rounds(number / 30.44),
-                "year" => in_years,
-                _ => figure.rounds(number) || (whole_years > 0.0 && in_years),
+            let in_years = figure.is(whole_years) || figure.rounds(number / YEARS.1);
+            return match [DAYS, WEEKS, MONTHS].iter().find(|(names, _)| listed(names, &figure.unit)) {
+                Some((_, days)) => figure.rounds(number / days),
+                None if listed(YEARS.0, &figure.unit) => in_years,
+                None => figure.rounds(number) || (whole_years > 0.0 && in_years),
             };
         }
         let is_share = listed("% percent per", &figure.unit) && figure.rounds(number * 100.0);
         let in_whole_numbers = figure.form != Form::Year && number >= 1.0 && figure.is(number.round());
         figure.rounds(number) || figure.rounds(number * self.scale) || is_share || in_whole_numbers
+    }
+
+    /// Whether a working's own `= 2` is right. A span may be in any unit there, since the sentence must name one.
+    fn is_equal_to(&self, figure: &Figure) -> bool {
+        let span = self.number().filter(|_| matches!(self.result, Some(Value::Span(..))) && figure.unit.is_empty());
+        self.is_stated_by(figure)
+            || span.is_some_and(|days| figure.rounds(days / WEEKS.1) || figure.rounds(days / MONTHS.1))
     }
 
     pub fn is_day(&self, date: &Date) -> bool {
@@ -138,7 +148,7 @@ impl Parser<'_> {
             let stated = self.working.figures.last().filter(|last| (self.at..self.at + 2).contains(&last.tokens.start));
             if let Some(stated) = stated.filter(|_| !(less || greater || at_most || at_least)) {
                 self.at = usize::MAX;
-                return Some(holds && self.outcome.is_stated_by(stated));
+                return Some(holds && self.outcome.is_equal_to(stated));
             }
             let right = self.sum()?;
             let order = match (left, right) {
