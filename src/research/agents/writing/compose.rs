@@ -36,8 +36,8 @@ const LONG_REPORT: &str = ", as one piece of long-form writing that is a pleasur
     give each paragraph one point and open with it, say why things happened and what they led to, and set out the \
     pattern even where no single note does. Write plain, economical sentences, with no forced links or flourishes. \
     Keep the details that a reader would repeat to a friend, and leave out facts that prove nothing, but never one \
-    that everyone who knows the subject would expect. Tell each main event in its section, with its usual name and its \
-    year, even if the opening mentions it. End in a few sentences that weigh it all up and do not repeat the \
+    that everyone who knows the subject would expect. State each main event or fact whole in its section, with its usual name \
+    and its year or figure, even if the opening mentions it: a reader may start at any section. End in a few sentences that weigh it all up and do not repeat the \
     opening.";
 
 /// The parts in order. One that the cap left unwritten is `None`.
