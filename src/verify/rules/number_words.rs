@@ -16,8 +16,9 @@ const COUNTING: [(&str, &str); 7] = [
     ),
     (
         "de",
-        "ein/eine/eins zwei/beide/beiden drei vier funf sechs sieben acht neun zehn elf zwolf dreizehn vierzehn funfzehn \
-         sechzehn siebzehn achtzehn neunzehn zwanzig dreissig vierzig funfzig sechzig siebzig achtzig neunzig",
+        "ein/eine/eins zwei/zweier/zweien/beide/beiden/beider drei/dreier/dreien vier funf sechs sieben acht \
+         neun zehn elf zwolf dreizehn vierzehn funfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreissig vierzig \
+         funfzig sechzig siebzig achtzig neunzig",
     ),
     (
         "fr",
@@ -33,8 +34,9 @@ const COUNTING: [(&str, &str); 7] = [
     ("pt", "um/uma dois/duas tres quatro cinco seis sete oito nove dez onze doze"),
     (
         "ru",
-        "один/одна два/две/двух три/трех четыре/четырех пять/пяти шесть/шести семь/семи восемь/восьми девять/девяти \
-         десять/десяти одиннадцать двенадцать",
+        "один/одна два/две/двух/двум/двумя три/трех/трем/тремя четыре/четырех/четырем/четырьмя пять/пяти/пятью \
+         шесть/шести/шестью семь/семи восемь/восьми/восемью девять/девяти/девятью десять/десяти/десятью \
+         одиннадцать/одиннадцати двенадцать/двенадцати",
     ),
 ];
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth \

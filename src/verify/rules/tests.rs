@@ -25,6 +25,12 @@ const RENDERINGS: &[[&str; 3]] = &[
     ["It took 2.5 years.", "It took two and a half years.", "It took three and a half years."],
     ["It has 6 gates.", "It has half a dozen gates.", "It has a dozen gates."],
     ["Die Stadt hat eine halbe Million Häuser und ist alt.", "It has 500,000 houses.", "It has 1,000,000 houses."],
+    ["Die Union dreier Reiche ist alt und hielt lange.", "It joined 3 realms.", "It joined 4 realms."],
+    [
+        "Этот старый город связан с другим берегом реки тремя большими мостами.",
+        "В этом старом городе есть 3 больших моста, которые ведут через реку.",
+        "В этом старом городе есть 4 больших моста, которые ведут через реку.",
+    ],
     ["It has twenty-one locks.", "It is one of the canals with 21 locks.", "It has 20 locks."],
     ["It has three towers.", "It has 3 towers.", "It has two towers."],
     ["Orle and Vey meet here.", "The two rivers meet here.", "Five rivers meet here."],
