@@ -23,22 +23,24 @@ const LEAST_BATCH: usize = 3;
 const LARGER_BATCH: usize = 10;
 
 const SHORT_REPORT: &str = ", as brisk and plain as a good chat answer. Begin with the answer itself, in two or three \
-    concrete sentences. Go on under \"## \" headings that follow the parts of the question and assert nothing. \
-    Explain, do not compile: say why things happened and what they led to, and set out the pattern even where no \
-    single note does. Drop minor names, dates and figures, but introduce whom you keep. Let the form follow the \
-    request. A story is one flowing narrative in order of time, with its liveliest details. Reasons, parts or effects \
-    each get a short paragraph or a bullet with a bold lead-in, the weightiest first unless one led to another. Close \
-    on the outcome, never on a stray fact, a summary or open questions.";
+    concrete sentences, and save anecdotes for later. Go on under \"## \" headings that follow the parts of the \
+    question and assert nothing. Explain, do not compile: say why things happened and what they led to, and set out \
+    the pattern even where no single note does. Drop minor dates and figures, but name the examples that show a point, \
+    and introduce whom you keep. Let the form follow the request. A story is one flowing narrative in order of time, \
+    with its liveliest details. Reasons, parts or effects each get a short paragraph or a bullet with a bold lead-in, \
+    the weightiest first unless one led to another. Close on the outcome, never on a stray fact, a summary or open \
+    questions.";
 const LONG_REPORT: &str = ", as one piece of long-form writing that is a pleasure to read. Open with the answer in a \
     short paragraph. Then write sections under \"## \" headings that follow the parts of the question and assert \
-    nothing, after one that sets the scene if the reader needs it. A story goes period by period; a comparison goes \
-    point by point, in prose; a briefing divides its long sections by \"### \" subheadings. Explain, do not compile: \
-    give each paragraph one point and open with it, say why things happened and what they led to, and set out the \
-    pattern even where no single note does. Write plain, economical sentences, with no forced links or flourishes. \
-    Keep the details that a reader would repeat to a friend, and leave out facts that prove nothing, but never one \
-    that everyone who knows the subject would expect. State each main event or fact whole in its section, with its usual name \
-    and its year or figure, even if the opening mentions it: a reader may start at any section. End in a few sentences that weigh it all up and do not repeat the \
-    opening.";
+    nothing, after one that sets the scene if the reader needs it. A story goes period by period, with its threads \
+    woven together; a comparison goes point by point, in prose, and keeps returning to its main idea; a briefing \
+    divides its long sections by \"### \" subheadings. Explain, do not compile: say why things happened and what they \
+    led to, and set out the pattern even where no single note does. Let each paragraph grow out of the one before, and \
+    vary how they begin: few need a sentence that announces them. Write plain sentences, with no forced links or \
+    flourishes. Keep the details that a reader would repeat to a friend, and leave out side matters and figures that \
+    prove nothing, but never a fact that everyone who knows the subject would expect. State each main event or fact \
+    whole in its section, with its usual name and its year or figure, even if the opening mentions it: a reader may \
+    start at any section. End in a few sentences that weigh it all up and do not repeat the opening.";
 
 /// The parts in order. One that the cap left unwritten is `None`.
 pub async fn report(writers: &Writers<'_>, is_frugal: bool) -> Result<Vec<Option<Written>>, Halt> {
