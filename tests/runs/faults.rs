@@ -103,6 +103,21 @@ fn a_source_that_fails_is_named_and_the_others_go_on() {
 }
 
 #[test]
+fn a_critic_that_nobody_asked_for_sends_a_draft_back_once_and_a_failed_source_stays_named() {
+    let lab = Lab::new(1);
+    lab.interfere(|call| match call.kind() {
+        "critique" => call.say(json!({ "verdict": "revise", "comments": "Make it shorter." })),
+        _ => call.url.contains("openalex").then(|| HttpReply::new(500, "")),
+    });
+    let tab = lab.tab();
+    let sources = vec![SourceKind::Wiki, SourceKind::Papers];
+    let run = tab.start(brief(TIDES, Options { sources, critic: true, ..options() }));
+    let unmet = tab.finish(&run).head.unmet;
+    assert_eq!((lab.calls("critique").len(), run.state().drafts.versions.len()), (1, 2));
+    assert!(unmet.len() == 1 && unmet[0].contains("OpenAlex"), "{unmet:?}");
+}
+
+#[test]
 fn a_provider_that_refuses_pauses_with_its_reason_and_another_model_carries_on() {
     let cases = [
         (

@@ -192,7 +192,9 @@ impl Drafts {
             DraftsUpdate::CritiqueRequested => self.critic = CriticState { requested: true, ..CriticState::default() },
             DraftsUpdate::Criticised(comments, returned) => {
                 self.critic.returns += usize::from(returned);
-                self.critic.done = !returned || self.critic.returns >= limits::RETURNS;
+                // A second pass adds little for what it costs, so only a person who asked for the critic pays for one.
+                let most = if self.critic.requested { limits::RETURNS } else { 1 };
+                self.critic.done = !returned || self.critic.returns >= most;
                 (self.critic.comments, self.critic.version) = (comments, self.report_version());
             }
             DraftsUpdate::Quizzed(cards) => self.cards = cards,

@@ -51,7 +51,7 @@ pub async fn run(task: Task) -> Route {
             if goes_back {
                 let request =
                     if comments.is_empty() { "Work in the notes that it does not use yet." } else { &comments };
-                updates.push(DraftsUpdate::Ordered(Order::Revise(request.to_owned())).into());
+                updates.push(DraftsUpdate::Ordered(Order::Revise(format!("The critic advises: {request}"))).into());
             }
             updates.push(DraftsUpdate::Criticised(comments, goes_back).into());
         }

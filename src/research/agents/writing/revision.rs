@@ -28,7 +28,7 @@ pub async fn revise(writers: &Writers<'_>, old: &Draft, request: &str) -> Result
         "The draft again from start to end, with the change that is asked for and no other. For paragraphs that stay \
          as they are, write only a line such as \"{KEEP} 1-3\" or \"{KEEP} 5\", with a blank line around it. Write \
          out, with no ¶ number, only what is new or changed. A paragraph that you neither keep nor write is deleted. \
-         {}",
+         The person did not ask for what the critic advises: where the notes do not allow it, pass over it in silence. {}",
         unmet::BRIEF
     );
     let prompt = |prompt: Prompt| {

@@ -2,7 +2,7 @@
 
 use crate::{
     evidence::clipped,
-    research::{Coverage, State},
+    research::{Coverage, Draft, State},
 };
 
 const UNMET: &str = "Unmet:";
@@ -71,6 +71,14 @@ impl Unmet {
             unmet.add("The question calls for code or a calculation, and none was run.".to_owned());
             unmet.is_main = true;
         }
+        unmet
+    }
+
+    /// What `old` said of the research and is still so, since rewriting a report does not mend it.
+    pub fn still_in_the_research(state: &State, old: &Draft) -> Self {
+        let mut unmet = Self::in_the_research(state);
+        unmet.lines.retain(|line| old.unmet.contains(line));
+        unmet.is_main &= old.is_unanswered;
         unmet
     }
 

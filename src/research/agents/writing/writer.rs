@@ -53,6 +53,9 @@ pub async fn run(task: Task) -> Route {
             }
         },
     };
+    if let (Order::Revise(_), Some(old)) = (&order, state.drafts.report_draft()) {
+        unmet.extend(Unmet::still_in_the_research(state, old));
+    }
     let verdict = unmet.is_main.then_some(DraftsUpdate::Unanswered.into());
     task.child(Key::Text).emit_all([DraftsUpdate::Written(text, unmet.lines).into()].into_iter().chain(verdict));
     Ok(Some(Node::Checker))
