@@ -93,6 +93,17 @@ $$\frac{x}{2}$$`;
   await expectAccessible(desk);
 });
 
+test("a quotation of two sentences reads as one, with its footnote after it", async ({ desk, standIns }) => {
+  const quotation = "“The Moon is the only natural satellite of the Earth. It orbits the Earth at an average distance of 384,400 kilometres”";
+  await standIns.rule(WRITER, { say: `We read: ${quotation} [1].` });
+  await standIns.rule(schema("fixes"), { say: '{"fixes":[]}' });
+  const article = await research(desk, QUESTIONS.oneFact);
+
+  await expect(article.locator(".claim")).toHaveCount(1);
+  expect(await article.locator(".claim").textContent()).toContain(`We read: ${quotation}`);
+  await screenshots(desk, "quotation");
+});
+
 test("a report in Arabic runs from right to left", async ({ desk }) => {
   const article = await research(desk, "ما سبب المد والجزر؟");
   await expect(article).toHaveAttribute("lang", "ar");
